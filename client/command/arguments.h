@@ -80,8 +80,8 @@ typedef enum {
     LAST_DAEMON_OPTION = OPTION_KINDS_DIR,
 } option_id;
 
-typedef uint64_t option_set;
-static_assert(OPTION_COUNT < 64, "each option needs a bit");
+__extension__ typedef unsigned __int128 option_set;
+static_assert(OPTION_COUNT < 128, "each option needs a bit");
 
 #define OPTION_BIT(id) ((option_set)1 << (id))
 #define OPTION(name) OPTION_BIT(OPTION_##name)
