@@ -105,13 +105,31 @@ const muster_event_info *answer_event(answer_builder *builder, const Muster__Sch
     return KEEP(builder, muster_event_info, .tick = event->tick, .time_s = event->time_s);
 }
 
+static const muster_stair_end_info *stair_end_of(answer_builder *builder,
+                                                 const Muster__StairEnd *end)
+{
+    if (!end)
+        return malformed(builder);
+    return KEEP(builder, muster_stair_end_info, .floor = end->floor, .wkt = end->wkt,
+                .stair_wkt = end->stair_wkt);
+}
+
+static const muster_stair_info *stair_of(answer_builder *builder, const Muster__Stair *stair)
+{
+    if (!stair)
+        return NULL;
+    return KEEP(builder, muster_stair_info, .top = stair_end_of(builder, stair->top),
+                .bottom = stair_end_of(builder, stair->bottom), .length_m = stair->length_m);
+}
+
 static const muster_floor_info **floors_of(answer_builder *builder, const Muster__Description *from)
 {
     const muster_floor_info **all = ANSWER_NEW(builder, const muster_floor_info *, from->n_floors);
     for (size_t i = 0; all && i < from->n_floors; i++) {
         const Muster__Floor *floor = from->floors[i];
         all[i] = KEEP(builder, muster_floor_info, .name = floor->name, .wkt = floor->wkt,
-                      .area_m2 = floor->area_m2);
+                      .area_m2 = floor->area_m2, .level_m = floor->level_m,
+                      .stair = stair_of(builder, floor->stair));
     }
     return all;
 }
@@ -166,7 +184,7 @@ static const muster_stuck_agent **stuck_of(answer_builder *builder, const Muster
     for (size_t i = 0; all && i < from->n_stuck; i++) {
         const Muster__Stuck *agent = from->stuck[i];
         all[i] = KEEP(builder, muster_stuck_agent, .id = agent->id, .x = agent->x, .y = agent->y,
-                      .reason = agent->reason);
+                      .reason = agent->reason, .floor = agent->floor);
     }
     return all;
 }

@@ -51,6 +51,8 @@ muster_status muster_embody(muster_client *client, const char *world, const char
     embody.radius = chosen.radius;
     embody.speed = chosen.speed;
     exchange talk = {.to = world, .from = agent, .request = REQUEST(EMBODY, embody, &embody)};
+    if (chosen.floor)
+        embody.floor = draft_name(&talk.wire, "the floor", chosen.floor);
     return ask_whereabouts(client, status, &talk, answer, error);
 }
 
@@ -75,6 +77,8 @@ muster_status muster_steer(muster_client *client, const char *world, const char 
     MUSTER_TRY(check_world(client, world, error));
     Muster__Steer steer = MUSTER__STEER__INIT;
     exchange talk = {.to = world, .from = agent, .request = REQUEST(STEER, steer, &steer)};
+    if (chosen.floor)
+        steer.floor = draft_name(&talk.wire, "the floor", chosen.floor);
     Muster__Vector vector;
     if (chosen.goal) {
         steer.order_case = MUSTER__STEER__ORDER_GOAL;

@@ -146,7 +146,8 @@ const muster_whereabouts *answer_whereabouts(answer_builder *builder,
 {
     return KEEP(builder, muster_whereabouts, .id = from->id, .position = vector_of(from->position),
                 .velocity = vector_of(from->velocity), .time_s = from->time_s,
-                .site = answer_text(builder, from->site));
+                .site = answer_text(builder, from->site),
+                .floor = answer_text(builder, from->floor));
 }
 
 static const muster_sniffed *sniffed_of(answer_builder *builder, const Muster__Sniffed *from)

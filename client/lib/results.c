@@ -156,11 +156,15 @@ muster_status muster_get_results(muster_client *client, const char *world,
     return answer_give(&source.builder, status, results, answer, error);
 }
 
-static muster_status hand_over(const ProtobufCBinaryData *chunks, size_t count,
+/* `first` is the number of the first chunk. They go round the floors. */
+static muster_status hand_over(const muster_description *description, uint64_t first,
+                               const ProtobufCBinaryData *chunks, size_t count,
                                muster_chunk_fn *take, void *context, muster_error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        MUSTER_TRY(take(context, MUSTER_GROUND_FLOOR, chunks[i].data, chunks[i].len, error));
+    for (size_t i = 0; i < count; i++) {
+        const char *floor = description->floors[(first + i) % description->floor_count]->name;
+        MUSTER_TRY(take(context, floor, chunks[i].data, chunks[i].len, error));
+    }
     return MUSTER_OK;
 }
 
@@ -180,12 +184,14 @@ muster_status muster_get_recording(muster_client *client, const muster_results *
             const Muster__Chunks *page = talk.reply->chunks;
             uint64_t left = sent->chunk_count - query.first;
             size_t count = page->n_chunks < left ? page->n_chunks : left;
-            status =
-                count ? hand_over(page->chunks, count, take, context, error) : bad_reply(error);
+            status = count ? hand_over(results->description, query.first, page->chunks, count, take,
+                                       context, error)
+                           : bad_reply(error);
             query.first += count;
         }
         muster_arena_release(&arena);
         MUSTER_TRY(status);
     }
-    return hand_over(sent->last_chunks, sent->n_last_chunks, take, context, error);
+    return hand_over(results->description, sent->chunk_count, sent->last_chunks,
+                     sent->n_last_chunks, take, context, error);
 }

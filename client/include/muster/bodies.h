@@ -12,14 +12,16 @@ typedef struct muster_whereabouts {
     uint32_t id; /* As in frames and recordings. */
     muster_vector position, velocity;
     double time_s;
-    const char *site; /* The exit or place that it has arrived at, or "". */
+    const char *site;  /* The exit or place that it has arrived at, or "". */
+    const char *floor; /* Or the stair. */
 } muster_whereabouts;
 
 /* The defaults are those of a scenario's group. */
 typedef struct {
     size_t size;
     double radius;
-    double speed; /* Its free walking speed. */
+    double speed;      /* Its free walking speed. */
+    const char *floor; /* Needed if the world has several. */
 } muster_body_options;
 
 /* The body stands until it is steered. */
@@ -35,6 +37,7 @@ typedef struct {
     const char *goal; /* An exit, by which the body leaves the world, or a place. */
     const muster_vector *point;
     const muster_vector *velocity; /* Kept up as far as walls and others allow. */
+    const char *floor;             /* Of the point; by default, the one that the body is on. */
 } muster_steering;
 
 /* Returns once the world has taken the order. `journey` may be NULL. Its one answer is an inform

@@ -38,6 +38,8 @@ typedef struct {
     uint64_t budget;  /* How many nodes one search may visit; by default, the daemon's limit. */
     double top_speed, acceleration; /* For MUSTER_SMOOTH; by default, 1.34 m/s and 1 m/s². */
     uint64_t flags;
+    const char *floor; /* Where paths start, or what is drawn. Needed if the world has several. */
+    const char *to_floor; /* Where they end; by default, on the floor where they start. */
 } muster_path_options;
 
 /* This struct will never grow. */
@@ -66,6 +68,9 @@ typedef struct {
     muster_vector nearest; /* With MUSTER_WANT_NEAREST, for a goal out of reach; otherwise NAN. */
     uint64_t visited;      /* Nodes. */
     double cell_size;      /* As used; 0 on the navmesh. */
+    /* The floor or stair of each point. Where a path enters or leaves a stair, it has a point on
+     * either side. */
+    const char *const *floors;
 } muster_path_info;
 
 /* MUSTER_OK means that the world answered. Whether there is a path is in the answer's status. */
@@ -85,6 +90,7 @@ typedef struct {
     const muster_vector *nearest;
     uint64_t visited;
     double cell_size;
+    const char *const *floors;
 } muster_path_batch;
 
 /* Takes any number of rows. A batch with over a million rows, or with points, may travel in parts,

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t id;
     double x, y;
     const char *reason;
+    const char *floor; /* Or the stair. */
 } muster_stuck_agent;
 
 typedef struct {
@@ -56,7 +57,8 @@ typedef muster_status muster_chunk_fn(void *context, const char *floor, const vo
                                       size_t size, muster_error *error);
 
 /* Hands over the recording up to the tick of `results`, in order of time, as chunks: runs of
- * compressed frames that are fit to store, and that every later release can decode. */
+ * compressed frames that are fit to store, and that every later release can decode. Each floor
+ * and stair has chunks of its own, which hold every frame, however empty. */
 MUSTER_API muster_status muster_get_recording(muster_client *client, const muster_results *results,
                                               muster_chunk_fn *take, void *context,
                                               muster_error *error);

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t size;
-    const char *floor;           /* By default, every floor. */
+    const char *floor;           /* Or a stair; by default, a frame comes for each of them. */
     const muster_region *region; /* By default, everywhere. */
     double fps;                  /* Per simulated second; by default, the recording's rate. */
 } muster_watch_options;

@@ -29,9 +29,24 @@ typedef struct {
 } muster_world_info;
 
 typedef struct {
+    const char *floor;
+    const char *wkt;       /* The line on that floor. */
+    const char *stair_wkt; /* The same line on the unrolled stair, point for point. */
+} muster_stair_end_info;
+
+typedef struct {
+    const muster_stair_end_info *top, *bottom;
+    double length_m; /* Along the slope. */
+} muster_stair_info;
+
+/* A floor or a stair. A stair is unrolled: a rectangle of its width by its length along the slope,
+ * which starts at its top line. */
+typedef struct {
     const char *name;
     const char *wkt; /* The walkable area. */
     double area_m2;
+    double level_m;                 /* Of a stair, that of its top. */
+    const muster_stair_info *stair; /* NULL for a floor. */
 } muster_floor_info;
 
 typedef enum {
@@ -58,7 +73,7 @@ typedef struct {
     double dt_s;
     double fps; /* Of the recording: frame n shows time n / fps. */
     size_t floor_count, site_count, group_count;
-    const muster_floor_info *const *floors;
+    const muster_floor_info *const *floors; /* The floors, and then the stairs. */
     const muster_site_info *const *sites;
     const muster_group_info *const *groups;
     size_t caution_count;
