@@ -1,49 +1,12 @@
 """Runs a scenario and judges it by the exported positions alone."""
 
 import json
-from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from scipy.spatial import cKDTree
+from positions import Tracks
 
 RADIUS = 0.15
-
-
-@dataclass
-class Tracks:
-    summary: dict
-    plan: shapely.Geometry
-    id: np.ndarray
-    time: np.ndarray
-    xy: np.ndarray
-
-    def of(self, agent):
-        return self.xy[self.id == agent]
-
-    def frames(self):
-        return [self.xy[self.time == time] for time in np.unique(self.time)]
-
-    def gaps(self):
-        """The least distance between two centres, frame by frame."""
-        return [cKDTree(xy).query(xy, k=2)[0][:, 1].min() for xy in self.frames() if len(xy) > 1]
-
-    def wall_clearance(self):
-        """The least distance from a centre to a wall; negative if one left the plan."""
-        if not shapely.contains_xy(self.plan, *self.xy.T).all():
-            return -1.0
-        return shapely.distance(self.plan.boundary, shapely.multipoints(self.xy))
-
-    def first_rows(self, chosen):
-        """Each agent's first row among the chosen."""
-        rows = np.flatnonzero(chosen)
-        return rows[np.unique(self.id[rows], return_index=True)[1]]
-
-    def flow(self, beyond):
-        """Persons a second into the rows `beyond`, without the first and the last tenth."""
-        times = np.sort(self.time[self.first_rows(beyond)])
-        steady = times[len(times) // 10 : len(times) - len(times) // 10]
-        return (len(steady) - 1) / (steady[-1] - steady[0])
 
 
 def box(left, bottom, right, top):
