@@ -13,6 +13,14 @@ static void drop_last_character(char *text)
     text[length > 0 ? length - 1 : 0] = '\0';
 }
 
+/* A message is one line, though the text that it quotes may hold U+2028 or U+2029. */
+static void blank_line_separators(char *text)
+{
+    for (; (text = strstr(text, "\xE2\x80")); text++)
+        if (text[2] == '\xA8' || text[2] == '\xA9')
+            memset(text, ' ', 3);
+}
+
 void muster_error_write(muster_error *error, muster_source source, const char *format, ...)
 {
     if (!error)
@@ -24,6 +32,7 @@ void muster_error_write(muster_error *error, muster_source source, const char *f
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    blank_line_separators(cause);
 
     char line[16] = "";
     if (source.file && source.line > 0)

@@ -65,6 +65,7 @@ static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first
         uint32_t id = rows->id[row], batch = crowd->scene.groups[rows->group[row]].batch;
         bool initiated = !muster_row_is_active(rows, row);
         rows->last_x[row] = rows->last_y[row] = NAN;
+        rows->free_speed[row] = rows->speed[row];
         if (initiated)
             muster_row_halt(rows, row, MUSTER_HALTED);
         muster_lives_note(lives, id, initiated ? MUSTER_INITIATED : MUSTER_ACTIVE);

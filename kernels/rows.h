@@ -15,6 +15,7 @@ enum {
 
 /* Beside those that <muster/kind.h> explains:
  *   goal       a site's index, -1 for the nearest open exit, or MUSTER_GOAL_POINT
+ *   free_speed its own, from which muster_set_pace makes `speed`
  *   born       its first active tick
  *   delay      pre-movement time, in ticks
  *   leash      runs down with distance and time; at 0 the route is looked at again
@@ -29,7 +30,8 @@ enum {
     X(float, facing_y) X(float, radius) X(float, speed) X(float, aim_x)    \
     X(float, aim_y) X(float, berth) X(int32_t, goal) X(uint32_t, delay)    \
     X(float, leash) X(float, best) X(float, leeway) X(uint32_t, last_door) \
-    X(float, last_x) X(float, last_y) X(uint32_t, born) X(uint32_t, warned)
+    X(float, last_x) X(float, last_y) X(uint32_t, born) X(uint32_t, warned) \
+    X(float, free_speed)
 /* clang-format on */
 
 #define MUSTER_COLUMN_NUMBER(type, name) MUSTER_COLUMN_##name,

@@ -1,5 +1,5 @@
-/* What kernels read and never write: it changes only when a group is added, or a door or an exit
- * closes or opens. */
+/* What kernels read and never write: it changes only when a group or a route field is added,
+ * a door or an exit closes or opens, or a zone is switched. */
 #ifndef MUSTER_KERNELS_SCENE_H
 #define MUSTER_KERNELS_SCENE_H
 
@@ -22,6 +22,11 @@ typedef struct {
     uint32_t closed;
     uint32_t gated; /* Passing needs a permit. */
 } muster_scene_site;
+
+typedef struct {
+    muster_scene_site area;
+    float speed_factor;
+} muster_slow_zone;
 
 /* Who decides where a group's agents go. */
 typedef enum {
@@ -86,6 +91,8 @@ typedef struct {
     const muster_scene_site *sites;
     const muster_segment *edges;
     uint32_t site_count, edge_count;
+    const muster_slow_zone *slow_zones; /* Those that are active. */
+    uint32_t slow_zone_count;
 
     /* By size, and by size and goal. Those that nobody needs are zeroed. */
     const muster_mesh *meshes;

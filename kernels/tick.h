@@ -20,6 +20,8 @@ typedef struct {
 
 /* For the `site` of a notice that sends someone who rests in a place on to `next_goal`. */
 enum { MUSTER_MOVE_ON = -3 };
+/* And of one that has someone who is on their way to an exit take the exit `next_goal`. */
+enum { MUSTER_TAKE_EXIT = -4 };
 
 typedef MUSTER_ARRAY(muster_notice) muster_notice_list;
 

@@ -65,6 +65,9 @@ muster_status muster_world_apply_events(muster_world *world, bool *any, muster_e
             world->terrain.sites[event.site].closed = event.type == MUSTER_CLOSE;
             world->scene_is_stale = true;
             muster_helm_forget_ways(&world->helm);
+        } else if (muster_switches_zone(event.type)) {
+            world->zones.active[event.site] = event.type == MUSTER_ACTIVATE;
+            world->scene_is_stale = true;
         } else if (event.type == MUSTER_ALARM && world->alarm_tick == MUSTER_NEVER) {
             world->alarm_tick = world->tick;
             muster_ledger_evacuate(&world->ledger);

@@ -38,6 +38,7 @@ muster_status muster_world_stage(muster_world *world, muster_error *error)
     muster_walls_release(&scene->walls);
     scene->walls = muster_terrain_walls(&world->terrain, margin);
     muster_scene_choose_tick(scene, world->largest_radius);
+    muster_zones_stage(&world->zones, scene);
     scene->boards = world->navigation->boards;
     scene->meshes = world->navigation->meshes;
     scene->fields = world->navigation->fields;

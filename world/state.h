@@ -11,6 +11,7 @@
 #include "world/people/recruit.h"
 #include "world/society.h"
 #include "world/wayfinder.h"
+#include "world/zones.h"
 
 typedef struct {
     uint64_t tick;
@@ -24,6 +25,7 @@ struct muster_world {
     muster_scenario *scenario;
     const muster_platform *platform;
     muster_terrain terrain;
+    muster_zones zones;
     muster_navigation *navigation;
     muster_navigation *all_open; /* For checking newcomers while something is closed; or NULL. */
     muster_scene scene;

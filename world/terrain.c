@@ -43,11 +43,16 @@ static GEOSGeometry *crop(const muster_terrain *terrain, GEOSGeometry *shape)
     return shape;
 }
 
+GEOSGeometry *muster_terrain_take_in(const muster_terrain *terrain, const GEOSGeometry *shape)
+{
+    return simplify(crop(terrain, muster_shape_shift(shape, terrain->origin)));
+}
+
 static muster_status add_site(muster_terrain *terrain, uint32_t index,
                               const GEOSPreparedGeometry *plan, muster_error *error)
 {
     const muster_site *site = &terrain->scenario->sites.items[index];
-    GEOSGeometry *shape = simplify(crop(terrain, muster_shape_shift(site->shape, terrain->origin)));
+    GEOSGeometry *shape = muster_terrain_take_in(terrain, site->shape);
     terrain->shapes[index] = shape;
     if (!shape)
         return muster_terrain_fail(terrain, error);

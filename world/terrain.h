@@ -22,6 +22,9 @@ muster_status muster_terrain_create(const muster_scenario *scenario, muster_terr
                                     muster_error *error);
 void muster_terrain_release(muster_terrain *terrain);
 
+/* A copy of a site's or a zone's shape, as the terrain keeps them. NULL if GEOS fails. */
+GEOSGeometry *muster_terrain_take_in(const muster_terrain *terrain, const GEOSGeometry *shape);
+
 /* A scene with the terrain's bounds and sites, and nothing else yet. */
 muster_scene muster_terrain_scene(const muster_terrain *terrain);
 

@@ -19,6 +19,7 @@ static muster_status set_up(muster_world *world, muster_error *error)
 {
     const muster_scenario *scenario = world->scenario;
     MUSTER_TRY(muster_terrain_create(scenario, &world->terrain, error));
+    MUSTER_TRY(muster_zones_create(&world->terrain, &world->zones, error));
     world->scene = muster_terrain_scene(&world->terrain);
     world->navigation = muster_navigation_create(&world->terrain);
     world->wayfinder =
@@ -62,6 +63,7 @@ void muster_world_destroy(muster_world *world)
     muster_walls_release(&world->scene.walls);
     muster_navigation_destroy(world->navigation);
     muster_navigation_destroy(world->all_open);
+    muster_zones_release(&world->zones);
     muster_terrain_release(&world->terrain);
     muster_helm_release(&world->helm);
     muster_itinerary_release(&world->itinerary);

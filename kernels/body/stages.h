@@ -14,6 +14,7 @@
 #ifndef MUSTER_KERNELS_STAGES_H
 #define MUSTER_KERNELS_STAGES_H
 
+#include "kernels/body/pace.h"
 #include "kernels/body/schedule.h"
 
 static inline bool muster_tick_needs_setup(const muster_orders *orders)
@@ -83,7 +84,8 @@ MUSTER_FN bool muster_take_command(const muster_tick *tick, uint32_t row)
     rows->goal[row] = command->goal;
     rows->aim_x[row] = command->aim.x;
     rows->aim_y[row] = command->aim.y;
-    rows->speed[row] = command->speed;
+    rows->free_speed[row] = command->speed;
+    muster_set_pace(&tick->scene, rows, row);
     rows->leash[row] = muster_min(command->leash, MUSTER_LONGEST_LEASH_M);
     rows->best[row] = INFINITY;
     return command->goal != MUSTER_GOAL_POINT;
@@ -105,6 +107,18 @@ MUSTER_FN bool muster_take_next_goal(const muster_tick *tick, uint32_t row)
     return true;
 }
 
+/* Each turns when their leash has run out, so not all in one tick. */
+MUSTER_FN void muster_take_exit(const muster_tick *tick, uint32_t row)
+{
+    const muster_rows *rows = &tick->now;
+    const muster_notice *notice =
+        muster_find_notice(&tick->orders, rows->id[row], MUSTER_TAKE_EXIT);
+    if (!notice)
+        return;
+    rows->goal[row] = notice->next_goal;
+    rows->best[row] = INFINITY;
+}
+
 MUSTER_FN void muster_brief_row(const muster_tick *tick, uint32_t row)
 {
     const muster_rows *rows = &tick->now;
@@ -117,6 +131,7 @@ MUSTER_FN void muster_brief_row(const muster_tick *tick, uint32_t row)
         activity != MUSTER_RESTING)
         muster_quest_urge(tick, rows, row, MUSTER_SEARCH_AFRESH);
     muster_take_answer(tick, row);
+    muster_take_exit(tick, row);
     bool moves_on = muster_take_next_goal(tick, row);
     if (tick->orders.replan)
         rows->best[row] = INFINITY;
@@ -128,6 +143,8 @@ MUSTER_FN void muster_brief_row(const muster_tick *tick, uint32_t row)
         rows->born[row] = tick->orders.number;
     if (tick->orders.replan)
         rows->leeway[row] = 0.0f;
+    if (tick->orders.replan || is_new)
+        muster_set_pace(&tick->scene, rows, row);
     /* Those in a queue have touched their goal already, and claim a permit after the move. */
     if (is_new || commanded || moves_on ||
         (tick->orders.replan && rows->activity[row] != MUSTER_QUEUING))
@@ -143,8 +160,11 @@ MUSTER_FN bool muster_row_is_unsettled(const muster_rows *rows, size_t row)
 
 MUSTER_FN void muster_settle_row(const muster_tick *tick, uint32_t row)
 {
-    if (!(tick->next.leeway[row] > 0.0f) && !muster_move_in_the_open(tick, row))
-        muster_move_with_care(tick, row);
+    if (!(tick->next.leeway[row] > 0.0f)) {
+        if (!muster_move_in_the_open(tick, row))
+            muster_move_with_care(tick, row);
+        muster_set_pace(&tick->scene, &tick->next, row);
+    }
     if (tick->next.leash[row] <= 0.0f)
         muster_guide(tick, &tick->next, row, tick->orders.number + 1);
 }

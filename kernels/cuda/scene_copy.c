@@ -67,6 +67,7 @@ muster_status muster_scene_copy(muster_queue *queue, muster_holding *holding,
     MOVE(copy->walls.items, copy->walls.count);
     move_index(to, &copy->walls.index);
     MOVE(copy->sites, copy->site_count);
+    MOVE(copy->slow_zones, copy->slow_zone_count);
     MOVE(copy->edges, copy->edge_count);
     MOVE(copy->groups, copy->group_count);
     for (uint32_t batch = 0; batch < copy->batch_count; batch++)

@@ -33,11 +33,14 @@ static muster_status read_order(const muster_reader *reader, const muster_field 
 muster_status muster_read_event(const muster_reader *reader, const muster_field *field,
                                 muster_event *event)
 {
-    static const char *const keys[] = {"at", "alarm", "close", "open", "send", "to", NULL};
+    static const char *const keys[] = {"at", "alarm",    "close",      "open", "send",
+                                       "to", "activate", "deactivate", NULL};
     static const char *const actions[] = {[MUSTER_ALARM] = "alarm",
                                           [MUSTER_CLOSE] = "close",
                                           [MUSTER_OPEN] = "open",
                                           [MUSTER_SEND] = "send",
+                                          [MUSTER_ACTIVATE] = "activate",
+                                          [MUSTER_DEACTIVATE] = "deactivate",
                                           NULL};
     muster_error *error = reader->error;
     int type;
@@ -57,6 +60,8 @@ muster_status muster_read_event(const muster_reader *reader, const muster_field 
         return read_alarm(action, error);
     const char *name = "";
     MUSTER_TRY(muster_field_name(action, &name, error));
+    if (muster_switches_zone(event->type))
+        return muster_find_zone(reader, name, action->source, &event->site);
     return muster_find_site(reader, name, MUSTER_DOOR, action->source, &event->site);
 }
 

@@ -4,6 +4,6 @@ scenario_dep = declare_dependency(
     'distribution.c', 'event.c', 'goal.c', 'group.c', 'obstacles.c', 'positions.c', 'reader.c', 'scenario.c',
     'site.c', 'via.c',
     'shape/geojson.c', 'shape/grid_map.c', 'shape/shape.c', 'shape/sketch.c', 'shape/wkt.c',
-    'tuning.c',
+    'tuning.c', 'zone.c',
     dependencies: scenario_needs),
   dependencies: scenario_needs)

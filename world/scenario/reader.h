@@ -33,6 +33,13 @@ muster_status muster_read_sites(muster_reader *reader, const muster_field *root,
 muster_status muster_find_site(const muster_reader *reader, const char *name,
                                muster_site_type other, muster_source source, int *site);
 
+muster_status muster_read_zones(muster_reader *reader, const muster_field *section,
+                                muster_scenario *scenario);
+muster_status muster_find_zone(const muster_reader *reader, const char *name, muster_source source,
+                               int *zone);
+/* Rejects an event that would activate a zone that has been active all along. */
+muster_status muster_check_zone_events(const muster_scenario *scenario, muster_error *error);
+
 muster_status muster_read_group(muster_reader *reader, const muster_field *field,
                                 muster_group *group);
 /* A group's `goal`, `goal_area` and `route`. */

@@ -147,14 +147,16 @@ static muster_status read_root(muster_reader *reader, const muster_field *root,
 {
     static const char *const keys[] = {"plan",   "exits",     "places", "doors",  "groups",
                                        "events", "seed",      "dt",     "record", "await_alarm",
-                                       "format", "obstacles", "tune",   NULL};
+                                       "format", "obstacles", "tune",   "zones",  NULL};
     MUSTER_TRY(check_format(root, reader->error));
     MUSTER_TRY(muster_field_check_keys(root, "a scenario", keys, reader->error));
     MUSTER_TRY(read_settings(root, scenario, reader->error));
     MUSTER_TRY(read_plan(reader, root, scenario));
     MUSTER_TRY(muster_read_sites(reader, root, scenario));
+    MUSTER_TRY(muster_read_zones(reader, muster_field_find(root, "zones"), scenario));
     MUSTER_TRY(read_groups(reader, muster_field_find(root, "groups"), scenario));
     MUSTER_TRY(read_events(reader, muster_field_find(root, "events"), scenario));
+    MUSTER_TRY(muster_check_zone_events(scenario, reader->error));
     MUSTER_TRY(muster_read_tuning(reader, muster_field_find(root, "tune"), &scenario->tuning));
     return read_await_alarm(muster_field_find(root, "await_alarm"), scenario, reader->error);
 }
@@ -188,6 +190,11 @@ void muster_scenario_destroy(muster_scenario *scenario)
         free(scenario->sites.items[i].name);
         muster_geos_destroy(scenario->sites.items[i].shape);
     }
+    for (size_t i = 0; i < scenario->zones.count; i++) {
+        free(scenario->zones.items[i].name);
+        muster_geos_destroy(scenario->zones.items[i].shape);
+    }
+    free(scenario->zones.items);
     for (size_t i = 0; i < scenario->groups.count; i++)
         muster_group_release(&scenario->groups.items[i]);
     for (size_t i = 0; i < scenario->tuning.params.count; i++)

@@ -58,6 +58,15 @@ typedef struct {
     uint32_t capacity; /* Of a place; 0 for no limit. */
 } muster_site;
 
+typedef struct {
+    muster_source source;
+    char *name;
+    GEOSGeometry *shape; /* Polygons. */
+    double speed_factor; /* 1 if it slows nobody. */
+    bool hazard;
+    bool active; /* At time 0. */
+} muster_zone;
+
 /* Stands for "the quickest open exit" where a site's index is expected. */
 enum { MUSTER_ANY_EXIT = -1 };
 
@@ -110,7 +119,20 @@ typedef struct {
     bool is_body;   /* Nor is this: see world/bodies.h. */
 } muster_group;
 
-typedef enum { MUSTER_ALARM, MUSTER_CLOSE, MUSTER_OPEN, MUSTER_SEND } muster_event_type;
+typedef enum {
+    MUSTER_ALARM,
+    MUSTER_CLOSE,
+    MUSTER_OPEN,
+    MUSTER_SEND,
+    MUSTER_ACTIVATE,
+    MUSTER_DEACTIVATE
+} muster_event_type;
+
+/* Then the event's `site` is an index in `zones`. */
+static inline bool muster_switches_zone(muster_event_type type)
+{
+    return type == MUSTER_ACTIVATE || type == MUSTER_DEACTIVATE;
+}
 
 typedef struct {
     muster_source source;
@@ -143,6 +165,7 @@ typedef struct {
     muster_source plan_source;
     muster_error plan_caution; /* Empty unless the plan may not be what was meant. */
     MUSTER_ARRAY(muster_site) sites;
+    MUSTER_ARRAY(muster_zone) zones;
     MUSTER_ARRAY(muster_group) groups;
     MUSTER_ARRAY(muster_event) events; /* In the order written. */
     muster_tuning tuning;

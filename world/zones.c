@@ -1,0 +1,59 @@
+#include "world/zones.h"
+
+static muster_status lay_zone(muster_terrain *terrain, muster_zones *zones, size_t index,
+                              muster_error *error)
+{
+    const muster_zone *zone = &terrain->scenario->zones.items[index];
+    GEOSGeometry *shape = zones->shapes[index] = muster_terrain_take_in(terrain, zone->shape);
+    if (!shape)
+        return muster_terrain_fail(terrain, error);
+    if (GEOSRelatePattern_r(muster_geos(), shape, terrain->plan, "2********") != 1)
+        return muster_reject(error, zone->source,
+                             "zone '%s' lies inside a wall or outside the plan; move it so that "
+                             "it covers some of the walkable area",
+                             zone->name);
+
+    muster_scene_site *area = &zones->areas[index];
+    area->is_area = true;
+    area->first_edge = (uint32_t)terrain->edges.count;
+    muster_shape_trace(shape, &terrain->edges);
+    area->edge_count = (uint32_t)terrain->edges.count - area->first_edge;
+    muster_segments_bound(terrain->edges.items + area->first_edge, area->edge_count, &area->low,
+                          &area->high);
+    zones->active[index] = zone->active;
+    return MUSTER_OK;
+}
+
+muster_status muster_zones_create(muster_terrain *terrain, muster_zones *zones, muster_error *error)
+{
+    const size_t count = terrain->scenario->zones.count;
+    *zones = (muster_zones){.scenario = terrain->scenario,
+                            .shapes = MUSTER_NEW(GEOSGeometry *, count),
+                            .areas = MUSTER_NEW(muster_scene_site, count),
+                            .active = MUSTER_NEW(bool, count)};
+    for (size_t index = 0; index < count; index++)
+        MUSTER_TRY(lay_zone(terrain, zones, index, error));
+    return MUSTER_OK;
+}
+
+void muster_zones_release(muster_zones *zones)
+{
+    for (size_t index = 0; zones->scenario && index < zones->scenario->zones.count; index++)
+        muster_geos_destroy(zones->shapes[index]);
+    free(zones->shapes);
+    free(zones->areas);
+    free(zones->active);
+    free(zones->slow.items);
+}
+
+void muster_zones_stage(muster_zones *zones, muster_scene *scene)
+{
+    zones->slow.count = 0;
+    for (size_t index = 0; index < zones->scenario->zones.count; index++) {
+        const float factor = (float)zones->scenario->zones.items[index].speed_factor;
+        if (zones->active[index] && factor < 1.0f)
+            MUSTER_PUSH(zones->slow, (muster_slow_zone){zones->areas[index], factor});
+    }
+    scene->slow_zones = zones->slow.items;
+    scene->slow_zone_count = (uint32_t)zones->slow.count;
+}
