@@ -40,7 +40,7 @@ void muster_world_closed_doors(const muster_world *world, bool *closed)
         if (closes_or_opens(world->events.items[i]))
             closed[world->events.items[i].site] = world->events.items[i].type == MUSTER_CLOSE;
     for (uint32_t site = 0; site < world->terrain.site_count; site++)
-        closed[site] &= world->scenario->sites.items[site].type == MUSTER_DOOR;
+        closed[site] &= world->scenario->sites.items[site].type >= MUSTER_DOOR;
 }
 
 bool muster_world_has_pending(const muster_world *world, muster_event_type type)

@@ -12,6 +12,7 @@ world_dep = declare_dependency(
     'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c', 'itinerary.c', 'ledger.c',
     'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c', 'wayfinder.c', 'world.c',
     'zones.c',
+    'sheet.c',
     'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',
     'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',

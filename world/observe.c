@@ -7,6 +7,11 @@ const muster_scenario *muster_world_scenario(const muster_world *world)
     return world->scenario;
 }
 
+const muster_sheet *muster_world_sheet(const muster_world *world)
+{
+    return &world->terrain.sheet;
+}
+
 const muster_roster *muster_world_rosters(const muster_world *world, size_t *count)
 {
     *count = world->rosters.count;

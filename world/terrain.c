@@ -6,7 +6,11 @@ static const double DETAIL_M = 0.003;
 
 const char *muster_site_noun(const muster_site *site)
 {
-    return site->type == MUSTER_EXIT ? "exit" : site->type == MUSTER_PLACE ? "place" : "door";
+    static const char *const nouns[] = {[MUSTER_EXIT] = "exit",
+                                        [MUSTER_PLACE] = "place",
+                                        [MUSTER_DOOR] = "door",
+                                        [MUSTER_STAIR] = "stair"};
+    return nouns[site->type];
 }
 
 muster_status muster_terrain_fail(const muster_terrain *terrain, muster_error *error)
@@ -84,15 +88,16 @@ muster_status muster_terrain_create(const muster_scenario *scenario, muster_terr
                                     muster_error *error)
 {
     GEOSContextHandle_t geos = muster_geos();
-    double left = 0.0, bottom = 0.0, right = 0.0, top = 0.0;
-    GEOSGeom_getExtent_r(geos, scenario->plan, &left, &bottom, &right, &top);
     *terrain = (muster_terrain){
         .scenario = scenario,
-        .origin = {round((left + right) / 2), round((bottom + top) / 2)},
+        .sheet = muster_sheet_lay_out(scenario),
         .shapes = MUSTER_NEW(GEOSGeometry *, scenario->sites.count),
         .sites = MUSTER_NEW(muster_scene_site, scenario->sites.count),
         .site_count = (uint32_t)scenario->sites.count,
     };
+    terrain->origin = terrain->sheet.frames[0].anchor;
+    if (scenario->floor_count > 1)
+        return muster_reject(error, scenario->plan_source, "several floors cannot be run yet");
     terrain->plan = simplify(muster_shape_shift(scenario->plan, terrain->origin));
     if (!terrain->plan)
         return muster_terrain_fail(terrain, error);
@@ -116,6 +121,7 @@ void muster_terrain_release(muster_terrain *terrain)
     for (uint32_t site = 0; site < terrain->site_count; site++)
         muster_geos_destroy(terrain->shapes[site]);
     muster_geos_destroy(terrain->plan);
+    muster_sheet_release(&terrain->sheet);
     free(terrain->shapes);
     free(terrain->sites);
     free(terrain->outline.items);

@@ -4,11 +4,12 @@
 
 #include "kernels/scene.h"
 #include "world/geometry/shapes.h"
-#include "world/scenario/scenario.h"
+#include "world/sheet.h"
 
 typedef struct {
     const muster_scenario *scenario;
-    muster_point origin;
+    muster_sheet sheet;
+    muster_point origin; /* The sheet's. */
     GEOSGeometry *plan;
     GEOSGeometry **shapes; /* By site. */
     muster_outline outline, edges;
@@ -31,7 +32,7 @@ muster_scene muster_terrain_scene(const muster_terrain *terrain);
 /* With the doors as they are now. */
 muster_walls muster_terrain_walls(const muster_terrain *terrain, float margin);
 
-/* "exit", "place" or "door". */
+/* "exit", "place", "door" or "stair". */
 const char *muster_site_noun(const muster_site *site);
 
 /* Reports the failure of a GEOS call on the plan. */

@@ -8,6 +8,7 @@
 #include "kernels/platform.h"
 #include "world/geometry/point.h"
 #include "world/scenario/scenario.h"
+#include "world/sheet.h"
 
 typedef struct muster_world muster_world;
 
@@ -20,7 +21,9 @@ void muster_world_destroy(muster_world *world);
 const muster_scenario *muster_world_scenario(const muster_world *world);
 /* Where its local coordinates count from. */
 muster_point muster_world_origin(const muster_world *world);
-/* Says for each site whether it is a closed door. Events that are due count as applied. */
+/* How its surfaces lie in those coordinates. */
+const muster_sheet *muster_world_sheet(const muster_world *world);
+/* Says for each site whether it is a closed door or stair. Events that are due count as applied. */
 void muster_world_closed_doors(const muster_world *world, bool *closed);
 
 /* Adds a group now; its pre-movement counts from now, or from an alarm that is still awaited.

@@ -58,12 +58,7 @@ const muster_field *muster_field_find(const muster_field *mapping, const char *k
 static muster_status reject_key(const muster_field *entry, const char *what,
                                 const char *const *keys, muster_error *error)
 {
-    static const char *const storey_keys[] = {"floors", "stairs", "floor", NULL};
     muster_excerpt key = muster_excerpt_of(entry->key);
-    if (index_of(entry->key, storey_keys) >= 0)
-        return muster_reject(
-            error, entry->source,
-            "this release simulates one floor only; remove '%s' and give one 'plan'", key.text);
     if (entry->value->type == MUSTER_NOTHING && isdigit((unsigned char)key.text[0]))
         return muster_reject(error, entry->source,
                              "a comma cuts '%s' off the value before it; write numbers as in "

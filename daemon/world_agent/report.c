@@ -13,6 +13,7 @@ static const Muster__SiteType site_types[] = {
     [MUSTER_EXIT] = MUSTER__SITE_TYPE__EXIT,
     [MUSTER_PLACE] = MUSTER__SITE_TYPE__PLACE,
     [MUSTER_DOOR] = MUSTER__SITE_TYPE__DOOR,
+    [MUSTER_STAIR] = MUSTER__SITE_TYPE__DOOR,
 };
 
 static size_t page_size(size_t total, size_t first, size_t most)

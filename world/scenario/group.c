@@ -75,14 +75,18 @@ static muster_status read_members(muster_reader *reader, const muster_field *fie
 muster_status muster_read_group(muster_reader *reader, const muster_field *field,
                                 muster_group *group)
 {
-    static const char *const keys[] = {"name",      "kind",   "count",       "area",   "positions",
-                                       "speed",     "radius", "premovement", "params", "goal",
-                                       "goal_area", "route",  "first",       "via",    NULL};
+    static const char *const keys[] = {
+        "name",   "kind",        "count",  "area",        "positions", "speed",
+        "radius", "premovement", "params", "goal",        "goal_area", "route",
+        "first",  "via",         "floor",  "stair_speed", NULL};
     *group = (muster_group){.source = field->source};
     MUSTER_TRY(muster_field_check_keys(field, "a group", keys, reader->error));
     MUSTER_TRY(read_names(reader, field, group));
     MUSTER_TRY(muster_read_goal(reader, field, group));
+    MUSTER_TRY(muster_read_floor(reader, field, "a group", &group->surface));
     MUSTER_TRY(read_traits(field, group, reader->error));
+    MUSTER_TRY(
+        muster_read_stair_speed(muster_field_find(field, "stair_speed"), group, reader->error));
     MUSTER_TRY(read_params(muster_field_find(field, "params"), group, reader->error));
     MUSTER_TRY(read_members(reader, field, group));
     return muster_read_via(reader, muster_field_find(field, "via"), group);

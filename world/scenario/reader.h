@@ -25,11 +25,33 @@ muster_status muster_reader_open(muster_reader *reader, const muster_field *fiel
 muster_status muster_read_obstacles(const muster_field *list, GEOSGeometry **plan,
                                     muster_error *error);
 
+/* Appends the floors under `floors`, or the one under `plan`. */
+muster_status muster_read_floors(muster_reader *reader, const muster_field *root,
+                                 muster_scenario *scenario);
+
+/* Finds the floor that `owner` names under `floor`. With a single one, it need not. */
+muster_status muster_read_floor(const muster_reader *reader, const muster_field *owner,
+                                const char *what, uint32_t *floor);
+
+/* Appends a surface with the field's key for a name, and no plan yet. */
+muster_status muster_add_surface(const muster_field *field, muster_scenario *scenario,
+                                 muster_error *error);
+
+/* Appends each as a stair, a surface and a site. */
+muster_status muster_read_stairs(muster_reader *reader, const muster_field *stairs,
+                                 muster_scenario *scenario);
+muster_status muster_read_stair_speed(const muster_field *field, muster_group *group,
+                                      muster_error *error);
+
+/* Appends a site with the field's key for a name, and no shape yet. */
+muster_status muster_add_site(const muster_field *field, muster_site_type type,
+                              muster_scenario *scenario, muster_error *error);
+
 /* Appends the sites under `exits`, `places` and `doors`. */
 muster_status muster_read_sites(muster_reader *reader, const muster_field *root,
                                 muster_scenario *scenario);
 
-/* Finds by name an exit, or a site of the `other` type. */
+/* Finds by name an exit, or a site of the `other` type. A stair will do for a door. */
 muster_status muster_find_site(const muster_reader *reader, const char *name,
                                muster_site_type other, muster_source source, int *site);
 

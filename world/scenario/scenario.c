@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "world/scenario/reader.h"
-#include "world/scenario/shape/shape.h"
 
 enum { MAX_GROUPS = 10000 };
 
@@ -35,22 +34,6 @@ static muster_status read_settings(const muster_field *root, muster_scenario *sc
     MUSTER_TRY(muster_field_check_keys(record, "'record'", record_keys, error));
     return muster_field_number(muster_field_find(record, "fps"), rates, &scenario->record_fps,
                                error);
-}
-
-static muster_status read_plan(muster_reader *reader, const muster_field *root,
-                               muster_scenario *scenario)
-{
-    const muster_field *plan = muster_field_find(root, "plan");
-    if (!plan)
-        return muster_reject(reader->error, root->source,
-                             "the scenario has no plan; add 'plan' with the walkable area, "
-                             "as WKT or a file's name");
-    scenario->plan_source = plan->source;
-    MUSTER_TRY(muster_read_shape(reader, plan, MUSTER_AS_PLAN, &scenario->plan));
-    scenario->plan_caution = reader->caution;
-    scenario->plan_is_map = reader->plan_is_map;
-    return muster_read_obstacles(muster_field_find(root, "obstacles"), &scenario->plan,
-                                 reader->error);
 }
 
 static const muster_group *find_group(const muster_scenario *scenario, const char *name)
@@ -145,15 +128,16 @@ static muster_status read_await_alarm(const muster_field *field, muster_scenario
 static muster_status read_root(muster_reader *reader, const muster_field *root,
                                muster_scenario *scenario)
 {
-    static const char *const keys[] = {"plan",   "exits",     "places", "doors",  "groups",
-                                       "events", "seed",      "dt",     "record", "await_alarm",
-                                       "format", "obstacles", "tune",   "zones",  NULL};
+    static const char *const keys[] = {
+        "plan",        "exits",  "places",    "doors", "groups", "events", "seed",  "dt", "record",
+        "await_alarm", "format", "obstacles", "tune",  "floors", "stairs", "zones", NULL};
     MUSTER_TRY(check_format(root, reader->error));
     MUSTER_TRY(muster_field_check_keys(root, "a scenario", keys, reader->error));
     MUSTER_TRY(read_settings(root, scenario, reader->error));
-    MUSTER_TRY(read_plan(reader, root, scenario));
+    MUSTER_TRY(muster_read_floors(reader, root, scenario));
     MUSTER_TRY(muster_read_sites(reader, root, scenario));
     MUSTER_TRY(muster_read_zones(reader, muster_field_find(root, "zones"), scenario));
+    MUSTER_TRY(muster_read_stairs(reader, muster_field_find(root, "stairs"), scenario));
     MUSTER_TRY(read_groups(reader, muster_field_find(root, "groups"), scenario));
     MUSTER_TRY(read_events(reader, muster_field_find(root, "events"), scenario));
     MUSTER_TRY(muster_check_zone_events(scenario, reader->error));
@@ -203,7 +187,12 @@ void muster_scenario_destroy(muster_scenario *scenario)
     free(scenario->sites.items);
     free(scenario->groups.items);
     free(scenario->events.items);
-    muster_geos_destroy(scenario->plan);
+    for (size_t i = 0; i < scenario->surfaces.count; i++) {
+        free(scenario->surfaces.items[i].name);
+        muster_geos_destroy(scenario->surfaces.items[i].plan);
+    }
+    free(scenario->surfaces.items);
+    free(scenario->stairs.items);
     free(scenario->file);
     free(scenario);
 }

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "base/text/text.h"
 #include "world/geometry/geos.h"
+#include "world/geometry/point.h"
 #include "world/paths/method.h"
 
 #define MUSTER_MIN_DT_S 0.001
@@ -46,14 +47,38 @@ typedef struct {
 double muster_distribution_draw(const muster_distribution *distribution,
                                 double (*uniform)(void *state), void *state);
 
-typedef enum { MUSTER_EXIT, MUSTER_PLACE, MUSTER_DOOR } muster_site_type;
+/* A floor, or a stair unrolled. No two share a name. */
+typedef struct {
+    muster_source source;
+    char *name;
+    GEOSGeometry *plan; /* The walkable area: a polygon or a multipolygon. */
+    double level;       /* Of a stair, that of its top. */
+} muster_surface;
 
-/* An exit (polygons or lines), a place (polygons) or a door (lines). No two share a name. */
+/* As wide as the stair. The floor lies on the left from `a` to `b`, and the stair on the right. */
+typedef struct {
+    uint32_t floor;
+    muster_point a, b;
+} muster_stair_end;
+
+/* Unrolled, it is a rectangle with one edge on `top`. */
+typedef struct {
+    muster_stair_end top, bottom;
+    muster_point foot[2]; /* Where the bottom's `a` and `b` lie on that rectangle. */
+    double width, length;
+    int site;
+} muster_stair;
+
+typedef enum { MUSTER_EXIT, MUSTER_PLACE, MUSTER_DOOR, MUSTER_STAIR } muster_site_type;
+
+/* An exit (polygons or lines), a place (polygons), a door (lines), or a stair: the line across its
+ * middle, where passages are counted. No two share a name. */
 typedef struct {
     muster_source source;
     muster_site_type type;
     char *name;
     GEOSGeometry *shape;
+    uint32_t surface;
     double max_flow;   /* Persons a second; 0 for no cap. */
     uint32_t capacity; /* Of a place; 0 for no limit. */
 } muster_site;
@@ -105,10 +130,13 @@ typedef struct {
     muster_source source;
     char *name, *kind;
     uint32_t count;
+    uint32_t surface;      /* The floor on which it starts. */
     GEOSGeometry *area;    /* NULL for anywhere walkable. */
     muster_person *people; /* `count` rows from `people_file`, or NULL to scatter over `area`. */
     char *people_file;
     muster_distribution speed, radius, premovement;
+    muster_distribution stair_down, stair_up; /* Along the slope, if `has_stair_speed`. */
+    bool has_stair_speed;
     MUSTER_ARRAY(muster_setting) params;
     int goal;                /* An exit's or a place's index in `sites`, or MUSTER_ANY_EXIT. */
     double goal_x, goal_y;   /* For a kind that seeks; NAN for no point. */
@@ -160,8 +188,11 @@ typedef struct {
     uint64_t seed;
     double dt, record_fps;
     bool await_alarm;
-    GEOSGeometry *plan; /* The walkable area: a polygon or a multipolygon. */
-    bool plan_is_map;   /* It came from a Moving AI map. */
+    MUSTER_ARRAY(muster_surface) surfaces; /* The floors as written, and then the stairs. */
+    uint32_t floor_count;
+    MUSTER_ARRAY(muster_stair) stairs;
+    const GEOSGeometry *plan; /* That of the first floor. */
+    bool plan_is_map;         /* It came from a Moving AI map. */
     muster_source plan_source;
     muster_error plan_caution; /* Empty unless the plan may not be what was meant. */
     MUSTER_ARRAY(muster_site) sites;

@@ -10,23 +10,24 @@ enum { MAX_SITES = 10000 };
 static const struct {
     const char *section, *noun, *example;
     muster_shape_use use;
-    const char *keys[3];
+    const char *keys[4];
 } types[] = {
     [MUSTER_EXIT] = {"exits",
                      "an exit",
                      "main: LINESTRING (0 4, 0 6)",
                      MUSTER_AS_AREA_OR_LINE,
-                     {"shape", "max_flow"}},
+                     {"shape", "max_flow", "floor"}},
     [MUSTER_PLACE] = {"places",
                       "a place",
                       "cafe: POLYGON ((0 0, 4 0, 4 4, 0 0))",
                       MUSTER_AS_AREA,
-                      {"shape", "capacity"}},
+                      {"shape", "capacity", "floor"}},
     [MUSTER_DOOR] = {"doors",
                      "a door",
                      "lobby: LINESTRING (10 4, 10 6)",
                      MUSTER_AS_LINE,
-                     {"shape", "max_flow"}},
+                     {"shape", "max_flow", "floor"}},
+    [MUSTER_STAIR] = {.noun = "a stair"},
 };
 
 static int index_of(const muster_scenario *scenario, const char *name)
@@ -42,11 +43,17 @@ static muster_status read_site(muster_reader *reader, const muster_field *field,
     static const muster_range flows = {0.001, 1000, " persons a second"};
     muster_error *error = reader->error;
     muster_shape_use use = types[site->type].use;
-    if (field->value->type != MUSTER_MAPPING)
+    const char *noun = types[site->type].noun;
+    if (field->value->type != MUSTER_MAPPING) {
+        if (reader->scenario->floor_count > 1)
+            return muster_reject(error, field->source,
+                                 "'%s' is on no floor; write {floor: %s, shape: \"...\"}",
+                                 site->name, reader->scenario->surfaces.items[0].name);
         return muster_read_shape(reader, field, use, &site->shape);
+    }
 
-    MUSTER_TRY(
-        muster_field_check_keys(field, types[site->type].noun, types[site->type].keys, error));
+    MUSTER_TRY(muster_field_check_keys(field, noun, types[site->type].keys, error));
+    MUSTER_TRY(muster_read_floor(reader, field, noun, &site->surface));
     uint64_t capacity = 0;
     MUSTER_TRY(muster_field_whole(muster_field_find(field, "capacity"), 1, MUSTER_MAX_AGENTS,
                                   &capacity, error));
@@ -59,23 +66,23 @@ static muster_status read_site(muster_reader *reader, const muster_field *field,
     return muster_read_shape(reader, shape, use, &site->shape);
 }
 
-static muster_status add_site(muster_reader *reader, const muster_field *field,
-                              muster_site_type type, muster_scenario *scenario)
+muster_status muster_add_site(const muster_field *field, muster_site_type type,
+                              muster_scenario *scenario, muster_error *error)
 {
-    MUSTER_TRY(muster_name_check(field->key, field->source, reader->error));
+    MUSTER_TRY(muster_name_check(field->key, field->source, error));
     int twin = index_of(scenario, field->key);
     if (twin >= 0)
-        return muster_reject(reader->error, field->source,
-                             "'%s' already names %s on line %d; rename one", field->key,
-                             types[scenario->sites.items[twin].type].noun,
+        return muster_reject(error, field->source, "'%s' already names %s on line %d; rename one",
+                             field->key, types[scenario->sites.items[twin].type].noun,
                              scenario->sites.items[twin].source.line);
     if (scenario->sites.count == MAX_SITES)
-        return muster_reject(reader->error, field->source,
-                             "there are over %d exits, places and doors; use fewer", MAX_SITES);
+        return muster_reject(error, field->source,
+                             "there are over %d exits, places, doors and stairs; use fewer",
+                             MAX_SITES);
     muster_site site = {
         .source = field->source, .type = type, .name = muster_copy_text(field->key)};
     MUSTER_PUSH(scenario->sites, site);
-    return read_site(reader, field, &scenario->sites.items[scenario->sites.count - 1]);
+    return MUSTER_OK;
 }
 
 muster_status muster_read_sites(muster_reader *reader, const muster_field *root,
@@ -87,10 +94,18 @@ muster_status muster_read_sites(muster_reader *reader, const muster_field *root,
             continue;
         MUSTER_TRY(muster_field_check_collection(section, MUSTER_MAPPING, types[type].example,
                                                  reader->error));
-        for (size_t i = 0; i < section->value->fields.count; i++)
-            MUSTER_TRY(add_site(reader, &section->value->fields.items[i], type, scenario));
+        for (size_t i = 0; i < section->value->fields.count; i++) {
+            const muster_field *field = &section->value->fields.items[i];
+            MUSTER_TRY(muster_add_site(field, type, scenario, reader->error));
+            MUSTER_TRY(read_site(reader, field, &scenario->sites.items[scenario->sites.count - 1]));
+        }
     }
     return MUSTER_OK;
+}
+
+static bool will_do(muster_site_type type, muster_site_type other)
+{
+    return type == MUSTER_EXIT || type == other || (type == MUSTER_STAIR && other == MUSTER_DOOR);
 }
 
 muster_status muster_find_site(const muster_reader *reader, const char *name,
@@ -98,7 +113,7 @@ muster_status muster_find_site(const muster_reader *reader, const char *name,
 {
     const muster_site *sites = reader->scenario->sites.items;
     *site = index_of(reader->scenario, name);
-    if (*site >= 0 && (sites[*site].type == MUSTER_EXIT || sites[*site].type == other))
+    if (*site >= 0 && will_do(sites[*site].type, other))
         return MUSTER_OK;
     if (*site >= 0)
         return muster_reject(reader->error, source, "'%s' is %s; name an exit or %s here", name,
@@ -106,7 +121,7 @@ muster_status muster_find_site(const muster_reader *reader, const char *name,
 
     muster_suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < reader->scenario->sites.count; i++)
-        if (sites[i].type == MUSTER_EXIT || sites[i].type == other)
+        if (will_do(sites[i].type, other))
             muster_suggestion_offer(&suggestion, sites[i].name);
     if (!suggestion.nearest)
         return muster_reject(reader->error, source,

@@ -153,7 +153,7 @@ static const fault faults[] = {
     {ROOM "# \x1B[2J", "s.yaml:2: ", "control character"},
     {ROOM "exit: {}", "s.yaml:2: ", "did you mean 'exits'?"},
     {ROOM "novelty: 1\nformat: 2", "s.yaml:3: ", "only format"},
-    {"floors: {}", "s.yaml:1: ", "one floor only"},
+    {"floors: {}", "s.yaml:1: ", "'floors' is empty"},
     {ROOM "seed: -1", "s.yaml:2: ", "whole number"},
     {ROOM "seed: 18446744073709551616", "s.yaml:2: ", "whole number"},
     {ROOM "dt: .nan", "s.yaml:2: ", "plain number"},
