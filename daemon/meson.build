@@ -5,7 +5,9 @@ daemon_sources = files('main.c', 'names.c', 'options.c',
   'bus/journey.c', 'bus/listener.c', 'bus/poller.c', 'bus/router.c', 'bus/stream.c', 'bus/vetting.c',
   'mail/answer.c', 'mail/letter.c', 'mail/mailbox.c', 'mail/outbox.c',
   'post/backlog.c', 'post/connections.c', 'post/custody.c', 'post/post.c', 'post/sniffers.c')
-daemon_needs = [world_dep, agents_dep, proto_dep, dependency('libzmq'), dependency('libczmq')]
+daemon_needs = [
+  world_dep, agents_dep, proto_dep, dependency('libzmq'), dependency('libczmq'),
+  dependency('libsodium')]
 
 # Each adds to those two lists.
 foreach folder : ['df', 'kinds', 'mtp', 'paths', 'world_agent']

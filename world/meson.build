@@ -16,5 +16,6 @@ world_dep = declare_dependency(
     'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',
     'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',
+    'people/traits.c',
     dependencies: world_needs),
   dependencies: world_needs)

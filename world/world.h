@@ -7,6 +7,7 @@
 
 #include "kernels/platform.h"
 #include "world/geometry/point.h"
+#include "world/people/traits.h"
 #include "world/scenario/scenario.h"
 #include "world/sheet.h"
 
@@ -80,6 +81,7 @@ typedef struct {
     char *name, *kind;
     uint32_t first_id, count;
     bool is_body; /* Of the agent `name`, outside the world. */
+    muster_traits traits;
 } muster_roster;
 
 const muster_roster *muster_world_rosters(const muster_world *world, size_t *count);

@@ -94,10 +94,21 @@ const muster_world_info *answer_world(answer_builder *builder, const char *name,
                 .roaming = progress->roaming);
 }
 
+static const muster_trait_info *trait_of(answer_builder *builder, const Muster__Trait *trait)
+{
+    if (!trait)
+        return NULL;
+    return KEEP(builder, muster_trait_info, .stated = trait->stated, .least = trait->least,
+                .mean = trait->mean, .most = trait->most);
+}
+
 const muster_group_info *answer_group(answer_builder *builder, const Muster__Group *group)
 {
     return KEEP(builder, muster_group_info, .name = group->name, .kind = group->kind,
-                .first_id = group->first_id, .count = group->count);
+                .first_id = group->first_id, .count = group->count,
+                .speed = trait_of(builder, group->speed),
+                .radius = trait_of(builder, group->radius),
+                .premovement = trait_of(builder, group->premovement));
 }
 
 const muster_event_info *answer_event(answer_builder *builder, const Muster__Scheduled *event)
@@ -153,16 +164,41 @@ static const muster_group_info **groups_of(answer_builder *builder, const Muster
     return all;
 }
 
+static const muster_input_file **files_of(answer_builder *builder, const Muster__Input *from)
+{
+    const muster_input_file **all = ANSWER_NEW(builder, const muster_input_file *, from->n_files);
+    for (size_t i = 0; all && i < from->n_files; i++)
+        all[i] = KEEP(builder, muster_input_file, .name = from->files[i]->name,
+                      .sha256 = from->files[i]->sha256, .size = from->files[i]->size);
+    return all;
+}
+
+static const muster_input_info **inputs_of(answer_builder *builder, const Muster__Description *from)
+{
+    const muster_input_info **all = ANSWER_NEW(builder, const muster_input_info *, from->n_inputs);
+    for (size_t i = 0; all && i < from->n_inputs; i++) {
+        const Muster__Input *input = from->inputs[i];
+        all[i] = KEEP(builder, muster_input_info, .kind = (muster_input_kind)input->type,
+                      .time_s = input->time_s, .name = input->name, .sha256 = input->sha256,
+                      .text = input->text, .size = input->size, .file_count = input->n_files,
+                      .files = files_of(builder, input));
+    }
+    return all;
+}
+
 const muster_description *answer_description(answer_builder *builder,
                                              const Muster__Description *description)
 {
     if (!description || !description->n_floors)
         return malformed(builder);
     return KEEP(builder, muster_description, .seed = description->seed, .dt_s = description->dt_s,
-                .fps = description->fps, .floor_count = description->n_floors,
-                .site_count = description->n_sites, .group_count = description->n_groups,
-                .floors = floors_of(builder, description), .sites = sites_of(builder, description),
-                .groups = groups_of(builder, description), .caution_count = description->n_cautions,
+                .release = description->release, .input_count = description->n_inputs,
+                .inputs_left_out = description->inputs_left_out,
+                .inputs = inputs_of(builder, description), .fps = description->fps,
+                .floor_count = description->n_floors, .site_count = description->n_sites,
+                .group_count = description->n_groups, .floors = floors_of(builder, description),
+                .sites = sites_of(builder, description), .groups = groups_of(builder, description),
+                .caution_count = description->n_cautions,
                 .cautions = (const char *const *)description->cautions);
 }
 

@@ -104,6 +104,27 @@ static muster_status gather_arrivals(page_source *source, const Muster__Arrivals
     return MUSTER_OK;
 }
 
+static muster_status read_timeline(answer_builder *builder, const Muster__Timeline *sent,
+                                   muster_results *results, muster_error *error)
+{
+    const size_t sites = results->description->site_count, width = MUSTER_TIMELINE_HEAD + sites;
+    if (!sent || !sent->n_counts || sent->n_counts % width || sent->n_first_s != sites ||
+        sent->n_last_s != sites || !(sent->interval_s > 0))
+        return bad_reply(error);
+    const size_t count = sent->n_counts / width;
+    const muster_moment **moments = ANSWER_NEW(builder, const muster_moment *, count);
+    for (size_t i = 0; moments && i < count; i++) {
+        const uint32_t *row = sent->counts + i * width;
+        const double time_s =
+            i + 1 < count ? (double)i * sent->interval_s : results->summary->world->time_s;
+        moments[i] = KEEP(builder, muster_moment, time_s, row[0], row[1], row[2], row[3],
+                          row + MUSTER_TIMELINE_HEAD);
+    }
+    results->timeline = KEEP(builder, muster_timeline, sent->interval_s, count, moments,
+                             sent->first_s, sent->last_s);
+    return answer_check(builder, error);
+}
+
 /* Callers index one array by another's values, so those must fit. */
 static bool is_consistent(const muster_results *results)
 {
@@ -143,6 +164,7 @@ static muster_status gather_results(page_source *source, full_results **made, mu
     results->shown.description = answer_description(builder, sent->description);
     results->shown.summary = answer_summary(builder, source->world, sent->summary);
     MUSTER_TRY(answer_check(builder, error));
+    MUSTER_TRY(read_timeline(builder, sent->timeline, &results->shown, error));
     MUSTER_TRY(gather_arrivals(source, sent->arrivals, &results->shown, error));
     return is_consistent(&results->shown) ? MUSTER_OK : bad_reply(error);
 }

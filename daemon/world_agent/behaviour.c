@@ -127,9 +127,12 @@ void muster_behaviour_settle(muster_behaviour *self, bool pausing)
 static void tick(muster_behaviour *self)
 {
     muster_error error;
-    if (self->recorder && muster_recorder_capture(self->recorder, &error) != MUSTER_OK)
+    if (self->recorder && muster_recorder_capture(self->recorder, &error) != MUSTER_OK) {
         abort_run(self, MUSTER_FAILED, &error);
-    else if (muster_world_step(self->world, &error) != MUSTER_OK)
+        return;
+    }
+    muster_timekeeper_look(&self->timekeeper, self->world);
+    if (muster_world_step(self->world, &error) != MUSTER_OK)
         break_down(self, &error);
     else {
         hear_news(self);
@@ -156,6 +159,7 @@ static muster_status build_world(muster_behaviour *self, const Muster__Document 
         scenario->seed = *seed;
     muster_world *world;
     MUSTER_TRY(muster_world_create(scenario, platform, &world, &answer->error));
+    muster_inputs_note_scenario(&self->inputs, document);
     self->world = self->bodies.world = world;
     self->relay = (muster_relay){
         .name = self->name, .world = world, .census = self->census, .mailbox = self->mailbox};
@@ -167,8 +171,9 @@ muster_status muster_behaviour_check(muster_behaviour *self, const Muster__Check
 {
     const uint64_t *seed = order->seed_override_case ? &order->seed : NULL;
     MUSTER_TRY(build_world(self, order->scenario, seed, platform, answer));
-    MUSTER_ANSWER_WITH(answer, DESCRIPTION, description,
-                       muster_report_description(self->world, answer));
+    MUSTER_ANSWER_WITH(
+        answer, DESCRIPTION, description,
+        muster_inputs_add_to(&self->inputs, muster_report_description(self->world, answer)));
     return answer->reply.description ? MUSTER_OK : MUSTER_FAILED;
 }
 
@@ -194,6 +199,8 @@ void muster_behaviour_take_down(muster_behaviour *self, muster_status status,
     muster_recorder_destroy(self->recorder);
     if (self->world)
         fail_mail_and_orders(self, status, error);
+    muster_timekeeper_release(&self->timekeeper);
+    muster_inputs_release(&self->inputs);
     free(self->untold.items);
     muster_world_destroy(self->world);
 }

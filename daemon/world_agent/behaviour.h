@@ -6,10 +6,12 @@
 #include "daemon/paths/guide.h"
 #include "daemon/world_agent/embodiment.h"
 #include "daemon/world_agent/feeds.h"
+#include "daemon/world_agent/inputs.h"
 #include "daemon/world_agent/recorder.h"
 #include "daemon/world_agent/relay.h"
 #include "daemon/world_agent/run.h"
 #include "daemon/world_agent/subscribers.h"
+#include "daemon/world_agent/timekeeper.h"
 
 /* The agent fills in the first part, and zeroes the rest. */
 typedef struct {
@@ -25,6 +27,8 @@ typedef struct {
 
     muster_world *world;
     muster_recorder *recorder; /* NULL if it does not record. */
+    muster_timekeeper timekeeper;
+    muster_inputs inputs;
     muster_run run;
     muster_relay relay;
     muster_embodiment bodies;

@@ -187,6 +187,8 @@ void muster_obey_letter(muster_behaviour *self, muster_letter *letter)
         muster_answer answer = MUSTER_ANSWER_INIT;
         answer.reply.tick = muster_world_progress(self->world).steps;
         muster_status status = perform(self, &letter, &answer);
+        if (status == MUSTER_OK && letter && letter->request)
+            muster_inputs_note(&self->inputs, letter->request, self->world);
         if (letter)
             muster_letter_answer(letter, &answer, status);
         muster_arena_release(&answer.arena);

@@ -20,7 +20,9 @@ static muster_status tell_results(muster_behaviour *self, muster_answer *answer)
     if (!results->summary)
         return MUSTER_FAILED;
     results->arrivals = muster_report_arrivals(self->world, 0, answer);
-    results->description = muster_report_description(self->world, answer);
+    results->timeline = muster_timekeeper_report(&self->timekeeper, self->world, answer);
+    results->description =
+        muster_inputs_add_to(&self->inputs, muster_report_description(self->world, answer));
     return results->description ? MUSTER_OK : MUSTER_FAILED;
 }
 

@@ -1,4 +1,4 @@
-/* How much mail a world agent keeps. docs/bodies.md lists these for users. */
+/* How much a world agent keeps. docs/bodies.md and docs/results.md list these for users. */
 #ifndef MUSTER_DAEMON_WORLD_AGENT_QUOTAS_H
 #define MUSTER_DAEMON_WORLD_AGENT_QUOTAS_H
 
@@ -7,6 +7,9 @@ enum {
     MUSTER_MAX_BATCHED_NAME_BYTES = 1023, /* More than a world's, a group's and a platform's. */
     MUSTER_MAX_MAIL_TEXT_BYTES = 255,
     MUSTER_MAX_MAILBOX_FAILURES = 1 << 18, /* From the AMS, for batched agents. */
+
+    MUSTER_MAX_LISTED_INPUT_BYTES = 2 << 20, /* About 10,000 events. */
+    MUSTER_MAX_KEPT_TEXT_BYTES = 1 << 20,    /* Of all inputs together. */
 };
 
 #endif

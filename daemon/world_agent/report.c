@@ -22,6 +22,16 @@ static size_t page_size(size_t total, size_t first, size_t most)
     return left < most ? left : most;
 }
 
+static Muster__Trait *trait_of(const muster_trait *trait, muster_answer *answer)
+{
+    Muster__Trait *told = muster_answer_message(answer, &muster__trait__descriptor);
+    told->stated = muster_answer_text(answer, trait->stated);
+    told->least = trait->least;
+    told->mean = trait->mean;
+    told->most = trait->most;
+    return told;
+}
+
 Muster__Group *muster_report_group(const muster_roster *roster, muster_answer *answer)
 {
     Muster__Group *group = muster_answer_message(answer, &muster__group__descriptor);
@@ -29,6 +39,11 @@ Muster__Group *muster_report_group(const muster_roster *roster, muster_answer *a
     group->kind = roster->kind;
     group->first_id = roster->first_id;
     group->count = roster->count;
+    if (!roster->is_body) {
+        group->speed = trait_of(&roster->traits.speed, answer);
+        group->radius = trait_of(&roster->traits.radius, answer);
+        group->premovement = trait_of(&roster->traits.premovement, answer);
+    }
     return group;
 }
 
@@ -159,6 +174,7 @@ Muster__Description *muster_report_description(const muster_world *world, muster
     for (size_t i = 0; i < description->n_groups; i++)
         description->groups[i] = muster_report_group(&rosters[i], answer);
 
+    description->release = MUSTER_VERSION;
     description->seed = scenario->seed;
     description->dt_s = scenario->dt;
     description->ticks_per_frame = muster_ticks_per_frame(scenario, 0);

@@ -107,7 +107,12 @@ def test_an_empty_world_keeps_time_for_those_who_are_spawned(client):
     client.ask("w", run={"speed": 200})
     for number, name in enumerate(["early", "late"]):
         group = client.ask("w", spawn={"group": document(f"{{name: {name}, count: 4}}")})
-        assert group == ontology.Group(name=name, kind="walker", first_id=4 * number, count=4)
+        assert (group.name, group.kind, group.first_id, group.count) == (
+            name,
+            "walker",
+            4 * number,
+            4,
+        )
         wait_until(lambda: (now := client.ask("w", progress={})).arrived == now.agents)
     summary = client.ask("w", summary={})
     assert summary.progress.status == Progress.RUNNING and not summary.HasField("egress_time_s")

@@ -38,6 +38,22 @@ typedef struct {
 MUSTER_API muster_status muster_get_summary(muster_client *client, const char *world,
                                             const muster_summary **answer, muster_error *error);
 
+/* The counts at one time. Roaming agents are in none but the sites'. */
+typedef struct {
+    double time_s;
+    uint32_t left; /* Who is in the world, and has yet to arrive. */
+    uint32_t arrived, removed;
+    uint32_t to_come;            /* Whom a source has yet to let in. */
+    const uint32_t *site_counts; /* As in muster_site_use. */
+} muster_moment;
+
+typedef struct {
+    double interval_s;                   /* About a second, but more in a long run. */
+    size_t moment_count;                 /* At least 1. */
+    const muster_moment *const *moments; /* One an interval from time 0, and then the present. */
+    const double *first_s, *last_s;      /* By site: when its count first and last rose, or NAN. */
+} muster_timeline;
+
 /* A world at one tick. The arrays are by id, with an entry for each of its agents. */
 typedef struct {
     const muster_description *description;
@@ -45,6 +61,7 @@ typedef struct {
     const double *arrival_s;     /* NAN for someone who has not arrived. */
     const int32_t *arrival_site; /* An index into the sites; -1 with NAN, or at a point. */
     bool recorded;
+    const muster_timeline *timeline;
 } muster_results;
 
 /* MUSTER_REFUSED for a running world with too many agents for one message: pause it first. */

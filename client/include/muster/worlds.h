@@ -63,10 +63,40 @@ typedef struct {
     muster_site_kind kind;
 } muster_site_info;
 
+/* A number that differs from person to person. */
+typedef struct {
+    const char *stated;       /* For people: its distribution, with defaults filled in. */
+    double least, mean, most; /* Of the values drawn; NAN for an empty group. */
+} muster_trait_info;
+
 typedef struct {
     const char *name, *kind;
-    uint32_t first_id, count; /* Its agents have consecutive ids. */
+    uint32_t first_id, count;                              /* Its agents have consecutive ids. */
+    const muster_trait_info *speed, *radius, *premovement; /* NULL for a body. */
 } muster_group_info;
+
+typedef enum {
+    MUSTER_INPUT_SCENARIO = 0,
+    MUSTER_INPUT_EVENT = 1,
+    MUSTER_INPUT_GROUP = 2,
+    MUSTER_INPUT_CHANGE = 3, /* Of agents' states. It has only a time and a text. */
+} muster_input_kind;
+
+typedef struct {
+    const char *name, *sha256; /* The checksum is in hexadecimal. */
+    uint64_t size;
+} muster_input_file;
+
+/* Something that a world was told, and accepted. */
+typedef struct {
+    muster_input_kind kind;
+    double time_s; /* When it came, which need not be when it took effect. */
+    const char *name, *sha256;
+    const char *text; /* Empty if it was too long to keep. */
+    uint64_t size;
+    size_t file_count;
+    const muster_input_file *const *files;
+} muster_input_info;
 
 typedef struct {
     uint64_t seed;
@@ -78,6 +108,9 @@ typedef struct {
     const muster_group_info *const *groups;
     size_t caution_count;
     const char *const *cautions; /* For people: what may not be what was meant. */
+    const char *release;         /* Of the daemon. */
+    size_t input_count, inputs_left_out;
+    const muster_input_info *const *inputs; /* The scenario, and then what was sent, in order. */
 } muster_description;
 
 /* Sends the scenario file, and then the files that the daemon asks for, provided that the

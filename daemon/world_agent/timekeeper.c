@@ -1,0 +1,102 @@
+#include "daemon/world_agent/timekeeper.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Beyond either of these, every other row goes. */
+enum { MOST_ROWS = 8192, MOST_COUNTS = 1 << 20 };
+
+static size_t row_size(const muster_timekeeper *keeper)
+{
+    return MUSTER_TIMELINE_HEAD + keeper->site_count;
+}
+
+static size_t row_count(const muster_timekeeper *keeper)
+{
+    return keeper->counts.count / row_size(keeper);
+}
+
+void muster_timekeeper_release(muster_timekeeper *keeper)
+{
+    free(keeper->counts.items);
+    free(keeper->latest);
+    free(keeper->first_s);
+    free(keeper->last_s);
+}
+
+static void begin(muster_timekeeper *keeper, const muster_scenario *scenario)
+{
+    keeper->ticks_per_row = (uint64_t)llround(1 / scenario->dt);
+    keeper->site_count = scenario->sites.count;
+    keeper->latest = MUSTER_NEW(uint32_t, keeper->site_count);
+    keeper->first_s = MUSTER_NEW(double, keeper->site_count);
+    keeper->last_s = MUSTER_NEW(double, keeper->site_count);
+    for (size_t site = 0; site < keeper->site_count; site++)
+        keeper->first_s[site] = keeper->last_s[site] = NAN;
+}
+
+static muster_progress watch_sites(muster_timekeeper *keeper, const muster_world *world)
+{
+    if (!keeper->ticks_per_row)
+        begin(keeper, muster_world_scenario(world));
+    const muster_progress now = muster_world_progress(world);
+    for (size_t site = 0; site < keeper->site_count; site++) {
+        if (now.site_counts[site] > keeper->latest[site]) {
+            keeper->first_s[site] = fmin(keeper->first_s[site], now.time_s);
+            keeper->last_s[site] = now.time_s;
+        }
+        keeper->latest[site] = now.site_counts[site];
+    }
+    return now;
+}
+
+static void write_row(const muster_timekeeper *keeper, const muster_progress *now, uint32_t *row)
+{
+    const uint32_t to_come = 0;
+    const uint32_t head[MUSTER_TIMELINE_HEAD] = {now->agents - now->roaming - now->arrived -
+                                                     now->removed - to_come,
+                                                 now->arrived, now->removed, to_come};
+    memcpy(mempcpy(row, head, sizeof head), keeper->latest, keeper->site_count * sizeof *row);
+}
+
+static void thin_out(muster_timekeeper *keeper)
+{
+    const size_t size = row_size(keeper), kept = row_count(keeper) / 2;
+    for (size_t row = 1; row < kept; row++)
+        memcpy(keeper->counts.items + row * size, keeper->counts.items + 2 * row * size,
+               size * sizeof(uint32_t));
+    keeper->counts.count = kept * size;
+    keeper->ticks_per_row *= 2;
+}
+
+void muster_timekeeper_look(muster_timekeeper *keeper, const muster_world *world)
+{
+    const muster_progress now = watch_sites(keeper, world);
+    const size_t rows = row_count(keeper);
+    if (now.steps < rows * keeper->ticks_per_row)
+        return;
+    if (rows % 2 == 0 && (rows >= MOST_ROWS || keeper->counts.count >= MOST_COUNTS))
+        thin_out(keeper);
+    keeper->counts.items =
+        muster_reserve(keeper->counts.items, &keeper->counts.capacity,
+                       keeper->counts.count + row_size(keeper), sizeof(uint32_t));
+    write_row(keeper, &now, keeper->counts.items + keeper->counts.count);
+    keeper->counts.count += row_size(keeper);
+}
+
+Muster__Timeline *muster_timekeeper_report(muster_timekeeper *keeper, const muster_world *world,
+                                           muster_answer *answer)
+{
+    const muster_progress now = watch_sites(keeper, world);
+    Muster__Timeline *timeline = muster_answer_message(answer, &muster__timeline__descriptor);
+    timeline->interval_s = (double)keeper->ticks_per_row * muster_world_scenario(world)->dt;
+    timeline->n_counts = keeper->counts.count + row_size(keeper);
+    timeline->counts = muster_answer_alloc(answer, timeline->n_counts, sizeof(uint32_t));
+    if (keeper->counts.count)
+        memcpy(timeline->counts, keeper->counts.items, keeper->counts.count * sizeof(uint32_t));
+    write_row(keeper, &now, timeline->counts + keeper->counts.count);
+    timeline->n_first_s = timeline->n_last_s = keeper->site_count;
+    timeline->first_s = keeper->first_s;
+    timeline->last_s = keeper->last_s;
+    return timeline;
+}

@@ -1,0 +1,20 @@
+/* What a group's people were to be like, and what they came out as. */
+#ifndef MUSTER_WORLD_TRAITS_H
+#define MUSTER_WORLD_TRAITS_H
+
+#include "kernels/rows.h"
+#include "world/scenario/scenario.h"
+
+typedef struct {
+    char stated[128];         /* In a scenario's words, with defaults filled in. */
+    double least, mean, most; /* NAN for an empty group. */
+} muster_trait;
+
+typedef struct {
+    muster_trait speed, radius, premovement;
+} muster_traits;
+
+/* `rows` are the group's, as recruited. */
+muster_traits muster_traits_of(const muster_group *group, const muster_rows *rows, double dt);
+
+#endif
