@@ -13,7 +13,7 @@ static muster_status read_trait(const char *name, double value, double usual, do
     if (!(value >= least && value <= most))
         return muster_fail(error, MUSTER_INVALID, "a body's %s must be from %g to %g, not %g", name,
                            least, most, value);
-    *trait = (muster_distribution){MUSTER_CONSTANT, value, 0.0, value, value};
+    *trait = (muster_distribution){MUSTER_CONSTANT, value, 0.0, value, value, 0.0};
     return MUSTER_OK;
 }
 

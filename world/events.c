@@ -16,7 +16,8 @@ muster_status muster_world_schedule(muster_world *world, const muster_event *eve
         return muster_fail(error, MUSTER_REFUSED, "%d events are pending; let some pass first",
                            MOST_PENDING_EVENTS);
 
-    muster_due_event due = {.tick = *tick, .type = event->type, .site = event->site};
+    muster_due_event due = {
+        .tick = *tick, .type = event->type, .site = event->site, .max_flow = event->max_flow};
     if (event->type == MUSTER_SEND)
         MUSTER_TRY(muster_dispatch_check(world, event, &due, error));
     MUSTER_PUSH(world->events, due);
@@ -68,6 +69,9 @@ muster_status muster_world_apply_events(muster_world *world, bool *any, muster_e
         } else if (muster_switches_zone(event.type)) {
             world->zones.active[event.site] = event.type == MUSTER_ACTIVATE;
             world->scene_is_stale = true;
+        } else if (event.type == MUSTER_CAP) {
+            world->scene_is_stale |=
+                muster_gates_cap(&world->gates, &world->terrain, event.site, event.max_flow);
         } else if (event.type == MUSTER_ALARM && world->alarm_tick == MUSTER_NEVER) {
             world->alarm_tick = world->tick;
             muster_ledger_evacuate(&world->ledger);

@@ -9,25 +9,50 @@ enum { FEWEST_FOR_A_FLOW = 10 };
 
 muster_gates muster_gates_create(const muster_scenario *scenario)
 {
-    muster_gates gates = {
+    return (muster_gates){
         .scenario = scenario,
         .counts = MUSTER_NEW(uint32_t, scenario->sites.count),
+        .widths = MUSTER_NEW(muster_width, scenario->sites.count),
+        .flows = MUSTER_NEW(double, scenario->sites.count),
         .allowances = MUSTER_NEW(double, scenario->sites.count),
         .passers = MUSTER_NEW(uint32_t, scenario->sites.count),
         .passages = MUSTER_NEW(muster_passages, scenario->sites.count),
     };
-    for (size_t site = 0; site < scenario->sites.count; site++)
-        gates.allowances[site] = 1.0;
-    return gates;
 }
 
 void muster_gates_release(muster_gates *gates)
 {
     free(gates->counts);
+    free(gates->widths);
+    free(gates->flows);
     free(gates->allowances);
     free(gates->passers);
     free(gates->passages);
     free(gates->claims.items);
+}
+
+bool muster_gates_cap(muster_gates *gates, muster_terrain *terrain, int site, double max_flow)
+{
+    const double by_code = gates->widths[site].flow;
+    const bool was_capped = gates->flows[site] > 0.0;
+    if (!was_capped)
+        gates->allowances[site] = 1.0;
+    gates->flows[site] =
+        by_code > 0.0 && (max_flow == 0.0 || by_code < max_flow) ? by_code : max_flow;
+    const bool is_capped = gates->flows[site] > 0.0;
+    terrain->sites[site].gated = is_capped;
+    return is_capped != was_capped;
+}
+
+muster_status muster_gates_set_up(muster_gates *gates, muster_terrain *terrain, muster_error *error)
+{
+    const muster_scenario *scenario = gates->scenario;
+    if (scenario->by_code)
+        MUSTER_TRY(muster_widths_measure(terrain, gates->widths, error));
+    for (size_t site = 0; site < scenario->sites.count; site++)
+        if (scenario->sites.items[site].type != MUSTER_PLACE)
+            muster_gates_cap(gates, terrain, (int)site, scenario->sites.items[site].max_flow);
+    return MUSTER_OK;
 }
 
 static void add_claim(muster_gates *gates, const muster_report *report, uint32_t tick)
@@ -73,8 +98,8 @@ bool muster_gates_grant(muster_gates *gates, muster_notice_list *notices)
     const muster_site *sites = gates->scenario->sites.items;
     for (size_t site = 0; site < gates->scenario->sites.count; site++)
         gates->allowances[site] =
-            fmin(gates->allowances[site] + sites[site].max_flow * gates->scenario->dt,
-                 1.0 + sites[site].max_flow * SAVING_S);
+            fmin(gates->allowances[site] + gates->flows[site] * gates->scenario->dt,
+                 1.0 + gates->flows[site] * SAVING_S);
     memset(gates->passers, 0, gates->scenario->sites.count * sizeof *gates->passers);
     if (gates->claims.count == 0)
         return false;

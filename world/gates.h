@@ -4,7 +4,7 @@
 #define MUSTER_WORLD_GATES_H
 
 #include "kernels/tick.h"
-#include "world/scenario/scenario.h"
+#include "world/code/widths.h"
 
 typedef struct {
     uint32_t id, turn;
@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     const muster_scenario *scenario;
     uint32_t *counts;          /* By site: who left by it, stays in it, or passed through it. */
+    muster_width *widths;      /* By site. */
+    double *flows;             /* By site: the cap in force, in persons a second, or 0. */
     double *allowances;        /* By site: how many may pass now, with fractions. */
     uint32_t *passers;         /* By site: 1 + the id of the last to pass in this tick, or 0. */
     muster_passages *passages; /* By site, where its count is not 0. */
@@ -27,6 +29,14 @@ typedef struct {
 
 muster_gates muster_gates_create(const muster_scenario *scenario);
 void muster_gates_release(muster_gates *gates);
+
+/* Puts the caps of the scenario and its profile in force. */
+muster_status muster_gates_set_up(muster_gates *gates, muster_terrain *terrain,
+                                  muster_error *error);
+
+/* Replaces a door's or an exit's own cap; 0 lifts it. The profile's still holds. Returns whether
+ * the terrain has changed. */
+bool muster_gates_cap(muster_gates *gates, muster_terrain *terrain, int site, double max_flow);
 
 /* Takes a tick's reports in their order, in which an agent's passages precede its claims. */
 void muster_gates_hear(muster_gates *gates, const muster_report *report, uint32_t tick);

@@ -13,6 +13,7 @@ world_dep = declare_dependency(
     'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c', 'wayfinder.c', 'world.c',
     'zones.c',
     'sheet.c',
+    'code/cautions.c', 'code/widths.c', 'people/population.c',
     'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',
     'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',

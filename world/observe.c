@@ -35,6 +35,17 @@ void muster_world_kind_cautions(const muster_world *world, muster_error *caution
                            world->scenario->dt, longest_sound_step_s);
 }
 
+muster_cap muster_world_cap(const muster_world *world, size_t site)
+{
+    return (muster_cap){world->gates.flows[site], world->gates.widths[site].metres};
+}
+
+void muster_world_people_cautions(const muster_world *world, muster_error *cautions)
+{
+    if (world->scenario->by_code)
+        muster_widths_caution(&world->terrain, world->gates.widths, cautions);
+}
+
 const muster_arrival *muster_world_arrivals(const muster_world *world)
 {
     return world->ledger.arrivals.items;

@@ -19,6 +19,7 @@ typedef struct {
     int site; /* Or of an order MUSTER_GOAL_POINT. */
     uint32_t group;
     muster_vec2 point;
+    double max_flow;
 } muster_due_event;
 
 struct muster_world {

@@ -77,7 +77,7 @@ static muster_status add_site(muster_terrain *terrain, uint32_t index,
         .is_exit = site->type == MUSTER_EXIT,
         .is_place = site->type == MUSTER_PLACE,
         .is_area = GEOSGeom_getDimensions_r(muster_geos(), shape) == 2,
-        .gated = site->max_flow > 0.0 || site->capacity > 0,
+        .gated = site->capacity > 0,
     };
     muster_segments_bound(terrain->edges.items + first, placed->edge_count, &placed->low,
                           &placed->high);

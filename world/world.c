@@ -20,6 +20,7 @@ static muster_status set_up(muster_world *world, muster_error *error)
     const muster_scenario *scenario = world->scenario;
     MUSTER_TRY(muster_terrain_create(scenario, &world->terrain, error));
     MUSTER_TRY(muster_zones_create(&world->terrain, &world->zones, error));
+    MUSTER_TRY(muster_gates_set_up(&world->gates, &world->terrain, error));
     world->scene = muster_terrain_scene(&world->terrain);
     world->navigation = muster_navigation_create(&world->terrain);
     world->wayfinder =

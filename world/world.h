@@ -70,6 +70,18 @@ typedef struct {
 /* Persons a second at a site, from the first to the last; 0 if too few have passed to say. */
 double muster_world_flow(const muster_world *world, size_t site);
 
+typedef struct {
+    double max_flow; /* In force now, in persons a second; 0 for no cap. */
+    double width_m;  /* The clear width by which `profile: code` caps it; or 0. */
+} muster_cap;
+
+muster_cap muster_world_cap(const muster_world *world, size_t site);
+
+enum { MUSTER_PEOPLE_CAUTIONS = 4 };
+
+/* Writes up to that many: on what `profile: code` may have missed, and on blocked sources. */
+void muster_world_people_cautions(const muster_world *world, muster_error *cautions);
+
 /* Costs nothing, whatever the crowd's size. */
 muster_progress muster_world_progress(const muster_world *world);
 

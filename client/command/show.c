@@ -129,6 +129,26 @@ static json_t *site_names(const muster_description *description, muster_site_kin
     return names;
 }
 
+static json_t *caps_to_json(const muster_description *description)
+{
+    json_t *caps = json_object();
+    for (size_t i = 0; i < description->site_count; i++)
+        if (description->sites[i]->max_flow > 0)
+            json_object_set_new(caps, description->sites[i]->name,
+                                json_real(round(1e6 * description->sites[i]->max_flow) / 1e6));
+    return caps;
+}
+
+static void show_site(const muster_site_info *site)
+{
+    output_text(stdout, "  %-5s  %s", muster_site_kind_name(site->kind), site->name);
+    if (site->max_flow > 0)
+        printf(": at most %.4g persons a second", site->max_flow);
+    if (site->width_m > 0)
+        printf(", %.2f m wide", site->width_m);
+    putchar('\n');
+}
+
 void show_description(const char *scenario, const muster_description *description, bool json)
 {
     double area_m2 = 0;
@@ -143,11 +163,12 @@ void show_description(const char *scenario, const muster_description *descriptio
         for (size_t i = 0; i < description->group_count; i++)
             json_object_set_new(groups, description->groups[i]->name,
                                 json_integer(description->groups[i]->count));
-        output_json(json_pack("{sI sf so so so so}", "agents", (json_int_t)agents, "area_m2",
+        output_json(json_pack("{sI sf so so so so so}", "agents", (json_int_t)agents, "area_m2",
                               round(100 * area_m2) / 100, "groups", groups, "exits",
                               site_names(description, MUSTER_SITE_EXIT), "places",
                               site_names(description, MUSTER_SITE_PLACE), "doors",
-                              site_names(description, MUSTER_SITE_DOOR)));
+                              site_names(description, MUSTER_SITE_DOOR), "max_flows",
+                              caps_to_json(description)));
         return;
     }
     output_text(stdout, "%s is fit to run: %s %s on %s m²\n", scenario, text_count(agents).text,
@@ -156,6 +177,5 @@ void show_description(const char *scenario, const muster_description *descriptio
         output_text(stdout, "  group  %s: %s\n", description->groups[i]->name,
                     text_count(description->groups[i]->count).text);
     for (size_t i = 0; i < description->site_count; i++)
-        output_text(stdout, "  %-5s  %s\n", muster_site_kind_name(description->sites[i]->kind),
-                    description->sites[i]->name);
+        show_site(description->sites[i]);
 }

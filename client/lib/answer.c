@@ -151,7 +151,8 @@ static const muster_site_info **sites_of(answer_builder *builder, const Muster__
     for (size_t i = 0; all && i < from->n_sites; i++) {
         const Muster__Site *site = from->sites[i];
         all[i] = KEEP(builder, muster_site_info, .name = site->name, .floor = site->floor,
-                      .wkt = site->wkt, .kind = (muster_site_kind)site->type);
+                      .wkt = site->wkt, .kind = (muster_site_kind)site->type,
+                      .max_flow = site->max_flow, .width_m = site->width_m);
     }
     return all;
 }
@@ -195,10 +196,10 @@ const muster_description *answer_description(answer_builder *builder,
                 .release = description->release, .input_count = description->n_inputs,
                 .inputs_left_out = description->inputs_left_out,
                 .inputs = inputs_of(builder, description), .fps = description->fps,
-                .floor_count = description->n_floors, .site_count = description->n_sites,
-                .group_count = description->n_groups, .floors = floors_of(builder, description),
-                .sites = sites_of(builder, description), .groups = groups_of(builder, description),
-                .caution_count = description->n_cautions,
+                .profile = description->profile, .floor_count = description->n_floors,
+                .site_count = description->n_sites, .group_count = description->n_groups,
+                .floors = floors_of(builder, description), .sites = sites_of(builder, description),
+                .groups = groups_of(builder, description), .caution_count = description->n_cautions,
                 .cautions = (const char *const *)description->cautions);
 }
 

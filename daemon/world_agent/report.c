@@ -141,8 +141,10 @@ static bool describe_sites(const muster_scenario *scenario, Muster__Description 
 static void list_cautions(const muster_world *world, Muster__Description *description,
                           muster_answer *answer)
 {
-    muster_error cautions[3 + MUSTER_MAX_KINDS] = {muster_world_scenario(world)->plan_caution};
-    muster_world_kind_cautions(world, &cautions[2]);
+    muster_error cautions[3 + MUSTER_PEOPLE_CAUTIONS + MUSTER_MAX_KINDS] = {
+        muster_world_scenario(world)->plan_caution};
+    muster_world_people_cautions(world, &cautions[2]);
+    muster_world_kind_cautions(world, &cautions[2 + MUSTER_PEOPLE_CAUTIONS]);
     uint32_t removed = muster_world_progress(world).removed;
     if (removed > 0)
         muster_error_write(&cautions[1], (muster_source){0},
@@ -167,6 +169,11 @@ Muster__Description *muster_report_description(const muster_world *world, muster
         !describe_sites(scenario, description, answer))
         return NULL;
     list_cautions(world, description, answer);
+    description->profile = scenario->by_code ? "code" : "measured";
+    for (size_t i = 0; i < description->n_sites; i++) {
+        description->sites[i]->max_flow = muster_world_cap(world, i).max_flow;
+        description->sites[i]->width_m = muster_world_cap(world, i).width_m;
+    }
 
     const muster_roster *rosters = muster_world_rosters(world, &description->n_groups);
     description->groups =

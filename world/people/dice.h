@@ -9,7 +9,8 @@ typedef enum {
     MUSTER_DICE_RADIUS,
     MUSTER_DICE_DELAY,
     MUSTER_DICE_SPOT,
-    MUSTER_DICE_GOAL
+    MUSTER_DICE_GOAL,
+    MUSTER_DICE_CLASS
 } muster_dice_use;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "world/people/casting.h"
 #include "world/people/dice.h"
 #include "world/people/placement.h"
+#include "world/people/population.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -22,7 +23,7 @@ static double draw(const muster_distribution *distribution, uint64_t seed, uint3
 }
 
 static void draw_person(const muster_recruiter *self, const muster_group *group, uint32_t row,
-                        muster_recruits *recruits)
+                        const muster_gait *gait, muster_recruits *recruits)
 {
     const muster_scenario *scenario = self->navigation->terrain->scenario;
     const muster_rows *rows = &recruits->rows;
@@ -31,7 +32,8 @@ static void draw_person(const muster_recruiter *self, const muster_group *group,
     if (group->people)
         person = group->people[row];
     if (isnan(person.speed))
-        person.speed = draw(&group->speed, scenario->seed, id, MUSTER_DICE_SPEED);
+        person.speed =
+            gait ? gait->level : draw(&group->speed, scenario->seed, id, MUSTER_DICE_SPEED);
     if (isnan(person.start))
         person.start = draw(&group->premovement, scenario->seed, id, MUSTER_DICE_DELAY);
 
@@ -45,6 +47,19 @@ static void draw_person(const muster_recruiter *self, const muster_group *group,
 
     recruits->top_speed = muster_max(recruits->top_speed, rows->speed[row]);
     recruits->largest_radius = muster_max(recruits->largest_radius, rows->radius[row]);
+}
+
+static void draw_people(const muster_recruiter *self, const muster_group *group,
+                        muster_recruits *recruits)
+{
+    muster_gait *gaits =
+        group->population.classes
+            ? muster_population_deal(group->population, group->count,
+                                     self->navigation->terrain->scenario->seed, self->first_id)
+            : NULL;
+    for (uint32_t row = 0; row < group->count; row++)
+        draw_person(self, group, row, gaits ? &gaits[row] : NULL, recruits);
+    free(gaits);
 }
 
 /* Sets `goal` to one that the person cannot reach, if there is one. */
@@ -193,8 +208,7 @@ muster_status muster_recruit(const muster_recruiter *recruiter, const muster_gro
     recruits->rows = muster_rows_create(group->count, seeks ? MUSTER_QUEST_COUNT : 0);
     if (group->count == 0)
         return MUSTER_OK;
-    for (uint32_t row = 0; row < group->count; row++)
-        draw_person(recruiter, group, row, recruits);
+    draw_people(recruiter, group, recruits);
     MUSTER_TRY(muster_prepare_ways(recruiter->navigation, group, rows, error));
     bool guided = recruits->guidance == MUSTER_GUIDED;
     if (!seeks)

@@ -61,7 +61,7 @@ double muster_distribution_draw(const muster_distribution *distribution,
                                 double (*uniform)(void *state), void *state)
 {
     for (int i = 0; i < MAX_REDRAWS; i++) {
-        double value = draw_uncut(distribution, (stream){uniform, state});
+        double value = distribution->shift + draw_uncut(distribution, (stream){uniform, state});
         if (value >= distribution->min && value <= distribution->max)
             return value;
     }
@@ -173,14 +173,14 @@ muster_status muster_read_distribution(const muster_field *field, muster_range l
                                    error);
     if (!field || field->value->type != MUSTER_MAPPING) {
         MUSTER_TRY(muster_field_number(field, limits, &usual, error));
-        *distribution = (muster_distribution){MUSTER_CONSTANT, usual, 0, usual, usual};
+        *distribution = (muster_distribution){MUSTER_CONSTANT, usual, 0, usual, usual, 0};
         return MUSTER_OK;
     }
 
     int law;
     MUSTER_TRY(muster_field_check_keys(field, "a distribution", keys, error));
     MUSTER_TRY(muster_field_choose(field, "a distribution", laws, &law, error));
-    distribution->law = MUSTER_NORMAL + law;
+    *distribution = (muster_distribution){.law = MUSTER_NORMAL + law};
     MUSTER_TRY(read_law(muster_field_find(field, laws[law]), limits, distribution, error));
     MUSTER_TRY(read_bounds(field, distribution, error));
     MUSTER_TRY(check_yield(field, distribution, limits, error));

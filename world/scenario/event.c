@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "world/scenario/reader.h"
 
@@ -30,18 +31,30 @@ static muster_status read_order(const muster_reader *reader, const muster_field 
     return muster_find_site(reader, name, MUSTER_PLACE, to->source, &event->site);
 }
 
+static muster_status read_cap(const muster_field *flow, muster_event *event, muster_error *error)
+{
+    if (event->type != MUSTER_CAP)
+        return flow ? muster_reject(error, flow->source,
+                                    "'max_flow' goes with 'cap' alone; remove it")
+                    : MUSTER_OK;
+    if (!flow)
+        return muster_reject(error, event->source,
+                             "'cap' needs a flow; add 'max_flow', with persons a second or 'none'");
+    if (flow->value->type == MUSTER_SCALAR && strcmp(flow->value->text, "none") == 0)
+        return MUSTER_OK;
+    return muster_field_number(flow, muster_flows, &event->max_flow, error);
+}
+
 muster_status muster_read_event(const muster_reader *reader, const muster_field *field,
                                 muster_event *event)
 {
-    static const char *const keys[] = {"at", "alarm",    "close",      "open", "send",
-                                       "to", "activate", "deactivate", NULL};
-    static const char *const actions[] = {[MUSTER_ALARM] = "alarm",
-                                          [MUSTER_CLOSE] = "close",
-                                          [MUSTER_OPEN] = "open",
-                                          [MUSTER_SEND] = "send",
-                                          [MUSTER_ACTIVATE] = "activate",
-                                          [MUSTER_DEACTIVATE] = "deactivate",
-                                          NULL};
+    static const char *const keys[] = {"at",       "alarm",      "close", "open",     "send", "to",
+                                       "activate", "deactivate", "cap",   "max_flow", NULL};
+    static const char *const actions[] = {
+        [MUSTER_ALARM] = "alarm",       [MUSTER_CLOSE] = "close",
+        [MUSTER_OPEN] = "open",         [MUSTER_SEND] = "send",
+        [MUSTER_ACTIVATE] = "activate", [MUSTER_DEACTIVATE] = "deactivate",
+        [MUSTER_CAP] = "cap",           NULL};
     muster_error *error = reader->error;
     int type;
     MUSTER_TRY(muster_field_check_keys(field, "an event", keys, error));
@@ -49,6 +62,7 @@ muster_status muster_read_event(const muster_reader *reader, const muster_field 
     *event = (muster_event){.source = field->source, .type = type, .at = NAN, .site = -1};
     MUSTER_TRY(
         muster_field_number(muster_field_find(field, "at"), muster_times, &event->at, error));
+    MUSTER_TRY(read_cap(muster_field_find(field, "max_flow"), event, error));
 
     const muster_field *action = muster_field_find(field, actions[type]);
     const muster_field *to = muster_field_find(field, "to");

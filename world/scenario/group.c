@@ -21,8 +21,9 @@ static muster_status read_traits(const muster_field *field, muster_group *group,
                                         MUSTER_USUAL_SPEED_M_S, &group->speed, error));
     MUSTER_TRY(muster_read_distribution(muster_field_find(field, "radius"), muster_radii,
                                         MUSTER_USUAL_RADIUS_M, &group->radius, error));
-    return muster_read_distribution(muster_field_find(field, "premovement"), muster_times, 0,
-                                    &group->premovement, error);
+    MUSTER_TRY(muster_read_population(field, &group->population, error));
+    return muster_read_premovement(muster_field_find(field, "premovement"), &group->premovement,
+                                   error);
 }
 
 static muster_status read_params(const muster_field *params, muster_group *group,
@@ -76,9 +77,9 @@ muster_status muster_read_group(muster_reader *reader, const muster_field *field
                                 muster_group *group)
 {
     static const char *const keys[] = {
-        "name",   "kind",        "count",  "area",        "positions", "speed",
-        "radius", "premovement", "params", "goal",        "goal_area", "route",
-        "first",  "via",         "floor",  "stair_speed", NULL};
+        "name",   "kind",        "count",  "area",        "positions",  "speed",
+        "radius", "premovement", "params", "goal",        "goal_area",  "route",
+        "first",  "via",         "floor",  "stair_speed", "population", NULL};
     *group = (muster_group){.source = field->source};
     MUSTER_TRY(muster_field_check_keys(field, "a group", keys, reader->error));
     MUSTER_TRY(read_names(reader, field, group));

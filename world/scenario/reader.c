@@ -9,6 +9,7 @@ enum { MAX_MEBIBYTES_OPENED = 512 };
 
 const muster_range muster_times = {0, MUSTER_MAX_TIME_S, " s"};
 const muster_range muster_speeds = {MUSTER_MIN_SPEED_M_S, MUSTER_MAX_SPEED_M_S, " m/s"};
+const muster_range muster_flows = {0.001, 1000, " persons a second"};
 const muster_range muster_radii = {MUSTER_MIN_RADIUS_M, MUSTER_MAX_RADIUS_M, " m"};
 
 muster_status muster_reader_open(muster_reader *reader, const muster_field *field,

@@ -15,7 +15,8 @@ typedef struct {
     bool plan_is_map;
 } muster_reader;
 
-extern const muster_range muster_times, muster_speeds, muster_radii, muster_coordinates;
+extern const muster_range muster_times, muster_speeds, muster_radii, muster_flows,
+    muster_coordinates;
 
 /* Decodes the file that the field names. The caller frees `text`; `name` outlasts the read. */
 muster_status muster_reader_open(muster_reader *reader, const muster_field *field,
@@ -67,6 +68,12 @@ muster_status muster_read_group(muster_reader *reader, const muster_field *field
 /* A group's `goal`, `goal_area` and `route`. */
 muster_status muster_read_goal(muster_reader *reader, const muster_field *field,
                                muster_group *group);
+/* A group's `population`. */
+muster_status muster_read_population(const muster_field *group, muster_population *population,
+                                     muster_error *error);
+/* A distribution, or the name of a ready one. */
+muster_status muster_read_premovement(const muster_field *field, muster_distribution *time,
+                                      muster_error *error);
 /* From a list, [x, y]. */
 muster_status muster_read_point(const muster_field *field, double *x, double *y,
                                 muster_error *error);

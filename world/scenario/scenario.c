@@ -18,6 +18,17 @@ static muster_status check_format(const muster_field *root, muster_error *error)
     return MUSTER_OK;
 }
 
+static muster_status read_profile(const muster_field *field, muster_scenario *scenario,
+                                  muster_error *error)
+{
+    const char *name = "measured";
+    MUSTER_TRY(muster_field_name(field, &name, error));
+    scenario->by_code = strcmp(name, "code") == 0;
+    if (!scenario->by_code && strcmp(name, "measured") != 0)
+        return muster_field_reject(field, "measured or code", error);
+    return MUSTER_OK;
+}
+
 static muster_status read_settings(const muster_field *root, muster_scenario *scenario,
                                    muster_error *error)
 {
@@ -27,6 +38,7 @@ static muster_status read_settings(const muster_field *root, muster_scenario *sc
     MUSTER_TRY(
         muster_field_whole(muster_field_find(root, "seed"), 0, UINT64_MAX, &scenario->seed, error));
     MUSTER_TRY(muster_field_number(muster_field_find(root, "dt"), steps, &scenario->dt, error));
+    MUSTER_TRY(read_profile(muster_field_find(root, "profile"), scenario, error));
 
     const muster_field *record = muster_field_find(root, "record");
     if (!record)
@@ -128,9 +140,10 @@ static muster_status read_await_alarm(const muster_field *field, muster_scenario
 static muster_status read_root(muster_reader *reader, const muster_field *root,
                                muster_scenario *scenario)
 {
-    static const char *const keys[] = {
-        "plan",        "exits",  "places",    "doors", "groups", "events", "seed",  "dt", "record",
-        "await_alarm", "format", "obstacles", "tune",  "floors", "stairs", "zones", NULL};
+    static const char *const keys[] = {"plan",   "exits",     "places", "doors",  "groups",
+                                       "events", "seed",      "dt",     "record", "await_alarm",
+                                       "format", "obstacles", "tune",   "floors", "stairs",
+                                       "zones",  "profile",   NULL};
     MUSTER_TRY(check_format(root, reader->error));
     MUSTER_TRY(muster_field_check_keys(root, "a scenario", keys, reader->error));
     MUSTER_TRY(read_settings(root, scenario, reader->error));

@@ -41,11 +41,26 @@ typedef struct {
     muster_law law;
     double a, b; /* In the order written; a constant has only `a`. */
     double min, max;
+    double shift; /* Added to each draw, before it is cut. */
 } muster_distribution;
 
 /* Draws from the distribution, cut to its bounds. `uniform` yields numbers in (0, 1). */
 double muster_distribution_draw(const muster_distribution *distribution,
                                 double (*uniform)(void *state), void *state);
+
+/* People of one age, sex and mobility. Speeds are from lowest to highest. */
+typedef struct {
+    const char *name;
+    double share;
+    double level[2], down[2], up[2];
+} muster_class;
+
+/* Zeroed for none. The classes are static. */
+typedef struct {
+    const char *name;
+    const muster_class *classes;
+    size_t class_count;
+} muster_population;
 
 /* A floor, or a stair unrolled. No two share a name. */
 typedef struct {
@@ -116,7 +131,14 @@ typedef struct {
     int place;     /* An index in `sites`, or -1 for the point. */
     bool together; /* Nobody goes on until all have come. */
     double x, y;
+    muster_distribution wait;
 } muster_stop;
+
+/* When the people of a source come in. */
+typedef struct {
+    double from; /* NAN for now. */
+    double rate; /* Persons a second; infinite for all at once. */
+} muster_entry;
 
 /* How the path service answers a group's route requests. */
 typedef struct {
@@ -143,6 +165,10 @@ typedef struct {
     GEOSGeometry *goal_area; /* Where those with no point draw one; NULL for anywhere. */
     MUSTER_ARRAY(muster_stop) via;
     muster_routing routing;
+    muster_population population; /* Stands in for the speeds. */
+    uint32_t party;               /* So many in a row keep together; 0 for none. */
+    bool is_source;
+    muster_entry entry;
     bool initiated; /* Not from a scenario: its agents stand until they are invoked. */
     bool is_body;   /* Nor is this: see world/bodies.h. */
 } muster_group;
@@ -153,7 +179,8 @@ typedef enum {
     MUSTER_OPEN,
     MUSTER_SEND,
     MUSTER_ACTIVATE,
-    MUSTER_DEACTIVATE
+    MUSTER_DEACTIVATE,
+    MUSTER_CAP
 } muster_event_type;
 
 /* Then the event's `site` is an index in `zones`. */
@@ -169,6 +196,7 @@ typedef struct {
     int site;        /* The exit or door to close or open; the exit or place to send to; or -1. */
     double x, y;     /* The point to send to. */
     char group[129]; /* Who is sent: any name fits. */
+    double max_flow; /* The new cap; 0 for none. */
 } muster_event;
 
 typedef struct {
@@ -188,6 +216,7 @@ typedef struct {
     uint64_t seed;
     double dt, record_fps;
     bool await_alarm;
+    bool by_code;                          /* `profile: code`. */
     MUSTER_ARRAY(muster_surface) surfaces; /* The floors as written, and then the stairs. */
     uint32_t floor_count;
     MUSTER_ARRAY(muster_stair) stairs;

@@ -40,7 +40,6 @@ static int index_of(const muster_scenario *scenario, const char *name)
 
 static muster_status read_site(muster_reader *reader, const muster_field *field, muster_site *site)
 {
-    static const muster_range flows = {0.001, 1000, " persons a second"};
     muster_error *error = reader->error;
     muster_shape_use use = types[site->type].use;
     const char *noun = types[site->type].noun;
@@ -58,8 +57,8 @@ static muster_status read_site(muster_reader *reader, const muster_field *field,
     MUSTER_TRY(muster_field_whole(muster_field_find(field, "capacity"), 1, MUSTER_MAX_AGENTS,
                                   &capacity, error));
     site->capacity = (uint32_t)capacity;
-    MUSTER_TRY(
-        muster_field_number(muster_field_find(field, "max_flow"), flows, &site->max_flow, error));
+    MUSTER_TRY(muster_field_number(muster_field_find(field, "max_flow"), muster_flows,
+                                   &site->max_flow, error));
     const muster_field *shape = muster_field_find(field, "shape");
     if (!shape)
         return muster_reject(error, field->source, "'%s' has no shape; add 'shape'", site->name);

@@ -61,6 +61,8 @@ MUSTER_API const char *muster_site_kind_name(muster_site_kind kind);
 typedef struct {
     const char *name, *floor, *wkt;
     muster_site_kind kind;
+    double max_flow; /* The cap in force, in persons a second; 0 for none. */
+    double width_m;  /* The clear width by which `profile: code` caps it; or 0. */
 } muster_site_info;
 
 /* A number that differs from person to person. */
@@ -111,6 +113,7 @@ typedef struct {
     const char *release;         /* Of the daemon. */
     size_t input_count, inputs_left_out;
     const muster_input_info *const *inputs; /* The scenario, and then what was sent, in order. */
+    const char *profile;                    /* "measured" or "code". */
 } muster_description;
 
 /* Sends the scenario file, and then the files that the daemon asks for, provided that the

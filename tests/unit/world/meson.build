@@ -8,3 +8,7 @@ foreach name : [
   test(name, executable('test_' + name, 'test_' + name + '.c',
     link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)
 endforeach
+
+test('building', executable('test_building', files('building/main.c', 'building/caps.c',
+    'building/populations.c'),
+  link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)
