@@ -176,6 +176,7 @@ def test_check_describes_and_writes_nothing(muster, room):
         "exits": ["east"],
         "places": [],
         "doors": ["gate"],
+        "max_flows": {},
     }
     assert "20 people on 85 m²" in muster("check", room).stdout
     assert names_in(muster.folder) == {"room.yaml"}

@@ -89,13 +89,12 @@ static void caution_of_necks(const survey *self, muster_error *caution)
     if (narrowest == WIDEST_M)
         return;
     const muster_scenario *scenario = self->terrain->scenario;
-    const AT at = muster_sheet_to_plan(&self->terrain->sheet, where);
+    const muster_plan_point at = muster_sheet_to_plan(&self->terrain->sheet, where);
     muster_error_write(caution, (muster_source){0},
                        "'profile: code' caps only the doors and exits that are drawn, and the "
-                       "opening of %.2f m at (%.2f, %.2f) has none of its width. Draw a door "
-                       "straight across each opening that people must pass.",
-                       narrowest, self->terrain->origin.x + where.x,
-                       self->terrain->origin.y + where.y);
+                       "opening of %.2f m at (%.2f, %.2f) on floor '%s' has none of its width. "
+                       "Draw a door straight across each opening that people must pass.",
+                       narrowest, at.x, at.y, scenario->surfaces.items[at.surface].name);
 }
 
 static void caution_of_doubt(const survey *self, muster_width_doubt doubt, const char *advice,

@@ -22,6 +22,10 @@ static const struct {
     {ROOM SITES "zones: {smoke: {shape: data, speed_factor: 0.5, hazard: true, active: false}}\n"
                 "events: [{at: 2, activate: smoke}, {at: 3, deactivate: smoke}]\n",
      "POLYGON ((1 1, 3 1, 3 3, 1 1))"},
+    {ROOM SITES
+     "profile: code\ngroups: [{count: 9, population: imo, premovement: imo-night}]\n"
+     "events: [{at: 2, cap: main, max_flow: 0.5}, {at: 3, cap: lobby, max_flow: none}]\n",
+     NULL},
     {"plan: data", "SRID=1;GEOMETRYCOLLECTION (POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0),\n"
                    "(1 0, 2 0, 2 9, 1 9, 1 0), (4 4, 5 4, 5 5, 4 4)),\n"
                    "MULTIPOLYGON Z (((8 1 0, 12.5 1 0, 12 3 0, 8 1 0)), EMPTY))"},

@@ -19,16 +19,16 @@ static const struct {
     double width_m, effective_m;
     const char *caution;
 } drawings[] = {
-    {"doors", OPENING, 2, 1.7},
-    {"doors", "'LINESTRING (10.1 -5, 10.1 50)'", 2, 1.7},
-    {"doors", "'MULTILINESTRING ((10.1 2, 10.1 3), (10.1 4, 10.1 3))'", 2, 1.7},
+    {"doors", OPENING, 2, 1.7, NULL},
+    {"doors", "'LINESTRING (10.1 -5, 10.1 50)'", 2, 1.7, NULL},
+    {"doors", "'MULTILINESTRING ((10.1 2, 10.1 3), (10.1 4, 10.1 3))'", 2, 1.7, NULL},
     {"doors", "'LINESTRING (10.1 2, 11 3, 10.1 4)'", 2, 1.7, "a guess"},
-    {"exits", "'LINESTRING (20 1, 20 2.2)'", 1.2, 0.9},
+    {"exits", "'LINESTRING (20 1, 20 2.2)'", 1.2, 0.9, NULL},
     {"exits", "'MULTILINESTRING ((20 1, 20 2), (20 4, 20 5))'", 2, 1.4, "share one cap"},
-    {"exits", "'POLYGON ((20 1, 25 1, 25 2, 20 2, 20 1))'", 1, 0.7},
-    {"exits", "'POLYGON ((10 2, 10.2 2, 10.2 4, 10 4, 10 2))'", 2, 1.7},
-    {"exits", "'POLYGON ((18 -1, 30 -1, 30 7, 18 7, 18 -1))'", 6, 5.7},
-    {"exits", "'POLYGON ((18 0.001, 20 0.001, 20 5.999, 18 5.999, 18 0.001))'", 6, 5.7},
+    {"exits", "'POLYGON ((20 1, 25 1, 25 2, 20 2, 20 1))'", 1, 0.7, NULL},
+    {"exits", "'POLYGON ((10 2, 10.2 2, 10.2 4, 10 4, 10 2))'", 2, 1.7, NULL},
+    {"exits", "'POLYGON ((18 -1, 30 -1, 30 7, 18 7, 18 -1))'", 6, 5.7, NULL},
+    {"exits", "'POLYGON ((18 0.001, 20 0.001, 20 5.999, 18 5.999, 18 0.001))'", 6, 5.7, NULL},
     {"exits", "'POLYGON ((19 1, 20 1, 20 2, 19 2, 19 1))'", 1, 0.7, "a guess"},
 };
 

@@ -14,13 +14,10 @@ START_TEST(fifty_men_walk_with_the_moments_of_their_range)
     snprintf(text, sizeof text, FIELD "seed: %d\ngroups: [{count: 50, population: imo-men-30-50}]",
              _i);
     start(text, NULL);
-    spot before[50];
-    for (uint32_t id = 0; id < 50; id++)
-        before[id] = where_is(id);
     run_until(1);
     double least = INFINITY, most = 0, sum = 0, squares = 0;
     for (uint32_t id = 0; id < 50; id++) {
-        const double speed = apart(before[id], where_is(id));
+        const double speed = hypot(locate(id).vx, locate(id).vy);
         least = fmin(least, speed);
         most = fmax(most, speed);
         sum += speed;
