@@ -13,6 +13,16 @@ class Finding:
     passed: bool
     own: bool = False
     """The source has no number for it, so the threshold is the project's."""
+    binding: bool = True
+    """False where a miss is what the product intends, and is shown without failing the run."""
+
+    @property
+    def fails(self) -> bool:
+        return self.binding and not self.passed
+
+    @property
+    def verdict(self) -> str:
+        return "pass" if self.passed else "MISS" if self.binding else "miss, as intended"
 
 
 @dataclass(frozen=True)

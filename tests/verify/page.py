@@ -18,7 +18,7 @@ def table(results: list[tuple[Case, list[Finding]]]) -> str:
                 *(("", "") if number else (f"`{case.name}`", case.setup)),
                 finding.criterion + (" †" if finding.own else ""),
                 finding.measured,
-                "pass" if finding.passed else "**miss**",
+                finding.verdict,
             )
             plain = (" ".join(cell.split()).replace("|", r"\|") for cell in cells)
             lines.append(f"| {' | '.join(plain)} |")

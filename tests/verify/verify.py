@@ -10,11 +10,15 @@ import tempfile
 import time
 from pathlib import Path
 
+import guidelines
 import page
 from cases import Case, Finding
 from runner import Failed, Runner, Skipped
 
-TABLES: dict[str, list[Case]] = {}
+TABLES: dict[str, list[Case]] = {
+    "rimea": guidelines.RIMEA,
+    "imo": guidelines.IMO,
+}
 
 
 def examine(case: Case, runner: Runner) -> list[Finding]:
@@ -36,8 +40,7 @@ def examine_aloud(cases: list[Case], runner: Runner) -> dict[Case, list[Finding]
             print(f"  SKIPPED: {reason}")
             continue
         for finding in results[case]:
-            verdict = "pass" if finding.passed else "MISS"
-            print(f"  {verdict}  {finding.criterion}: {finding.measured}")
+            print(f"  {finding.verdict}  {finding.criterion}: {finding.measured}")
         print(f"  ({time.monotonic() - began:.0f} s)", flush=True)
     return results
 
@@ -67,7 +70,7 @@ def main() -> int:
         skipped = len(cases) - len(results)
         if not only and not skipped:
             publish(results, Path(folder))
-    missed = [case.name for case, found in results.items() if not all(f.passed for f in found)]
+    missed = [case.name for case, found in results.items() if any(f.fails for f in found)]
     print(f"{len(results) - len(missed)} passed, {skipped} skipped, {len(missed)} missed", *missed)
     return 1 if missed or skipped else 0
 

@@ -1,0 +1,21 @@
+# IMO 3: one person walks down a stair. The other two speeds differ, so that a mix-up would show.
+record: {fps: 20}
+floors:
+  upper:
+    plan: POLYGON ((-2 0, 2 0, 2 2, -2 2, -2 0))
+    level: 4.9
+  lower:
+    plan: POLYGON ((10.7 0, 14 0, 14 2, 10.7 2, 10.7 0))
+    level: 0
+stairs:
+  stair:
+    top: {floor: upper, shape: "LINESTRING (2 0, 2 2)"}
+    bottom: {floor: lower, shape: "LINESTRING (10.7 0, 10.7 2)"}
+    length: 10
+exits:
+  out: {floor: lower, shape: "LINESTRING (14 0, 14 2)"}
+groups:
+  - floor: upper
+    positions: people/one.csv
+    speed: 1.34
+    stair_speed: {up: 0.6, down: 1}

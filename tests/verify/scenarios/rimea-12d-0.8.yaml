@@ -1,0 +1,10 @@
+# RiMEA 12d: a gap 5 m long and 0.8 m wide.
+plan: >-
+  POLYGON ((0 0, 0 10, 10 10, 10 5.4, 15 5.4, 15 10, 25 10, 25 0, 15 0, 15 4.6, 10 4.6, 10 0, 0 0))
+record: {fps: 4}
+exits:
+  out: LINESTRING (25 0, 25 10)
+groups:
+  - count: 150
+    area: POLYGON ((0 0, 5 0, 5 10, 0 10, 0 0))
+    speed: {normal: [1.34, 0.26]}

@@ -1,0 +1,21 @@
+# RiMEA 13, as in version 4: a crowd leaves a room by a stair that goes up.
+record: {fps: 2}
+floors:
+  lower:
+    plan: plans/room-and-passage.wkt
+    level: 0
+  upper:
+    plan: POLYGON ((16.3 4, 19 4, 19 6, 16.3 6, 16.3 4))
+    level: 2.5
+stairs:
+  stair:
+    top: {floor: upper, shape: "LINESTRING (16.3 4, 16.3 6)"}
+    bottom: {floor: lower, shape: "LINESTRING (12 4, 12 6)"}
+    length: 5
+exits:
+  out: {floor: upper, shape: "LINESTRING (19 4, 19 6)"}
+groups:
+  - floor: lower
+    count: 100
+    area: POLYGON ((0 0, 10 0, 10 10, 0 10, 0 0))
+    population: rimea

@@ -1,0 +1,9 @@
+# RiMEA 15: five hundred people walk a straight corridor 81.4 m long.
+plan: POLYGON ((0 0, 81.4 0, 81.4 20, 0 20, 0 0))
+record: {fps: 2}
+exits:
+  out: LINESTRING (81.4 0, 81.4 20)
+groups:
+  - count: 500
+    area: POLYGON ((0 0, 6 0, 6 20, 0 20, 0 0))
+    speed: 1
