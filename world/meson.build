@@ -14,7 +14,7 @@ world_dep = declare_dependency(
     'zones.c',
     'sheet.c',
     'code/cautions.c', 'code/widths.c', 'people/population.c',
-    'geometry/shapes.c', paths_sources,
+    'dense_areas.c', 'queues.c', 'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',
     'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',
     'people/traits.c',

@@ -19,6 +19,7 @@ typedef enum {
     OPTION_TRIALS,
     OPTION_SEED,
     OPTION_UNTIL,
+    OPTION_WHEN,
     OPTION_NO_RECORD,
     OPTION_START,
     OPTION_GOAL,

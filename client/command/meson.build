@@ -8,7 +8,7 @@ command_dep = declare_dependency(
   link_with: static_library('command',
     'arguments.c', 'help.c', 'option_specs.c', 'output.c', 'patience.c', 'platform_commands.c',
     'private_daemon.c', 'progress.c', 'running.c', 'scenario_commands.c', 'show.c', 'signals.c',
-    'input.c', 'watch_command.c', 'world_commands.c',
+    'input.c', 'subscribe_command.c', 'watch_command.c', 'world_commands.c',
     'agents/ams_commands.c', 'agents/contents.c', 'agents/df_commands.c',
     'agents/listen_commands.c', 'agents/listing.c', 'agents/send_command.c',
     'agents/show_message.c', 'agents/words.c',

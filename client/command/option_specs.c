@@ -10,6 +10,8 @@ const option_spec option_specs[OPTION_COUNT] = {
     [OPTION_TRIALS] = {"--trials", "N", "the most to try (default: 50 a parameter, and 50)", NULL},
     [OPTION_SEED] = {"--seed", "N", "use this seed in place of the scenario's", NULL},
     [OPTION_UNTIL] = {"--until", "S", "stop when the world's clock reads S seconds", NULL},
+    [OPTION_WHEN] = {"--when", "CONDITION", "stop once it holds: '{queue: north, at_least: 30}'",
+                     NULL},
     [OPTION_NO_RECORD] = {"--no-record", NULL, "keep no tracks", NULL},
     [OPTION_START] = {"--from", "X,Y", "the start", NULL},
     [OPTION_GOAL] = {"--to", "X,Y", "the goal", NULL},

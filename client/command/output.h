@@ -27,6 +27,8 @@ muster_status output_flush(muster_error *error);
 
 /* Whether standard output is a pipe that nobody reads any more. */
 bool output_is_abandoned(void);
+/* How soon a command that prints news ends after its reader has, as with `| head`. */
+#define LOOK_AT_READER_S 0.05
 
 /* "" becomes null. */
 json_t *json_text_or_null(const char *text);

@@ -67,7 +67,8 @@ muster_status run_world(invocation *call, const char *world, muster_error *error
     const arguments *given = &call->given;
     muster_run_options options = {.size = sizeof options,
                                   .until_s = given->options[OPTION_UNTIL] ? &given->until_s : NULL,
-                                  .speed = given->speed};
+                                  .speed = given->speed,
+                                  .when = given->options[OPTION_WHEN]};
     muster_status status = muster_run_world(call->client, world, &options, error);
     if (status == MUSTER_OK && !given->options[OPTION_DETACH])
         status = follow(call, world, options.until_s, error);

@@ -31,12 +31,17 @@ void show_summary(const muster_summary *summary, bool json)
         printf("  egress time  %s s%s%s\n", text_number(summary->egress_time_s, 3).text,
                left_out ? ", which " : "", left_out ? left_out : "");
     free(left_out);
+    if (summary->world->met)
+        printf("  met          condition %" PRIu32 "\n", summary->world->met);
     if (!isnan(summary->alarm_s))
         printf("  alarm        %s s\n", text_number(summary->alarm_s, 3).text);
     for (size_t i = 0; i < summary->site_count; i++) {
         const muster_site_use *site = summary->sites[i];
-        output_text(stdout, "  %-11s  %s: %s\n", muster_site_kind_name(site->kind), site->name,
+        output_text(stdout, "  %-11s  %s: %s", muster_site_kind_name(site->kind), site->name,
                     text_count(site->count).text);
+        if (site->queue > 0)
+            printf(", and %s in its queue", text_count(site->queue).text);
+        putchar('\n');
     }
     if (summary->routed > 0)
         printf("  routed       %s asked the path service\n", text_count(summary->routed).text);

@@ -91,7 +91,7 @@ const muster_world_info *answer_world(answer_builder *builder, const char *name,
                 .status = (muster_run_status)progress->status, .steps = progress->steps,
                 .time_s = progress->time_s, .agents = progress->agents,
                 .arrived = progress->arrived, .removed = progress->removed,
-                .roaming = progress->roaming);
+                .roaming = progress->roaming, .met = progress->met);
 }
 
 static const muster_trait_info *trait_of(answer_builder *builder, const Muster__Trait *trait)
@@ -208,9 +208,9 @@ static const muster_site_use **uses_of(answer_builder *builder, const Muster__Su
     const muster_site_use **all = ANSWER_NEW(builder, const muster_site_use *, from->n_sites);
     for (size_t i = 0; all && i < from->n_sites; i++) {
         const Muster__SiteCount *site = from->sites[i];
-        all[i] =
-            KEEP(builder, muster_site_use, .name = site->name, .kind = (muster_site_kind)site->type,
-                 .count = site->count, .flow = site->flow > 0 ? site->flow : NAN);
+        all[i] = KEEP(builder, muster_site_use, .name = site->name,
+                      .kind = (muster_site_kind)site->type, .count = site->count,
+                      .flow = site->flow > 0 ? site->flow : NAN, .queue = site->queue);
     }
     return all;
 }

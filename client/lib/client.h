@@ -25,7 +25,7 @@ struct muster_client {
     bool has_registered, has_mailed; /* On this connection. */
     struct question *question;       /* The one that exchange_ask is waiting on. */
     run_failure *run_failures;
-    muster_path_watch *path_watches;
+    struct news_feed *news_feeds;
     char *deserted_world; /* Where an interrupted path query may still be at work. */
     void *conversations;  /* A tsearch tree of the open ones. */
     responder_set responders;

@@ -9,7 +9,7 @@
 #include "client/lib/client.h"
 #include "client/lib/from_wire.h"
 #include "client/lib/mail/incoming.h"
-#include "client/lib/paths/follow.h"
+#include "client/lib/news_feed.h"
 #include "proto/utf8.h"
 
 struct question {
@@ -122,7 +122,7 @@ muster_status exchange_hear(muster_client *client, const Muster__Message *messag
         asked->talk->reply = unpack_reply(message, asked->arena, error);
         return asked->talk->reply ? MUSTER_OK : MUSTER_FAILED;
     }
-    if (path_watches_claim(client, message))
+    if (news_feeds_claim(client, message))
         return MUSTER_OK;
     muster_arena scratch = {0};
     muster_status status = take_news(client, message, &scratch, error);

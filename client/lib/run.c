@@ -1,5 +1,6 @@
 /* Starting a run, and waiting for its end. */
 #include <math.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "client/lib/client.h"
@@ -27,6 +28,12 @@ muster_status muster_run_world(muster_client *client, const char *world,
     if (chosen.until_s) {
         run.limit_case = MUSTER__RUN__LIMIT_UNTIL_S;
         run.until_s = *chosen.until_s;
+    }
+    Muster__Document when = MUSTER__DOCUMENT__INIT;
+    if (chosen.when) {
+        when.shown_name = "<condition>";
+        when.text = (ProtobufCBinaryData){strlen(chosen.when), (uint8_t *)chosen.when};
+        run.when = &when;
     }
     MUSTER_TRY(subscribe(client, world, error));
     run_failures_take(&client->run_failures, world, NULL);

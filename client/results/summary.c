@@ -24,6 +24,16 @@ static json_t *exits_to_json(const muster_summary *summary)
     return exits;
 }
 
+static json_t *queues_to_json(const muster_summary *summary)
+{
+    json_t *queues = json_object();
+    for (size_t i = 0; i < summary->site_count; i++)
+        if (summary->sites[i]->queue > 0)
+            json_object_set_new(queues, summary->sites[i]->name,
+                                json_integer(summary->sites[i]->queue));
+    return queues;
+}
+
 static json_t *stuck_to_json(const muster_summary *summary)
 {
     json_t *stuck = json_array();
@@ -51,6 +61,9 @@ json_t *summary_to_json(const muster_summary *summary)
     json_object_set_new(object, "time_s", rounded(world->time_s, 1e6));
     json_object_set_new(object, "steps", json_integer((json_int_t)world->steps));
     json_object_set_new(object, "exits", exits_to_json(summary));
+    json_object_set_new(object, "queues", queues_to_json(summary));
+    if (world->met)
+        json_object_set_new(object, "met", json_integer(world->met));
     json_object_set_new(object, "routed", json_integer(summary->routed));
     json_object_set_new(object, "collisions", json_integer((json_int_t)summary->collisions));
     json_object_set_new(object, "stuck", stuck_to_json(summary));

@@ -109,6 +109,7 @@ static const struct {
     ACTION(DRAW_GRAPH, WORLD, QUERY_REF),
     ACTION(RUN_ENDS, WORLD, SUBSCRIBE),
     ACTION(WATCH_PATH, WORLD, SUBSCRIBE),
+    ACTION(BULLETINS, WORLD, SUBSCRIBE),
 };
 
 static muster_status read_request(muster_letter *letter, muster_addressee addressee,

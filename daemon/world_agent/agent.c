@@ -81,6 +81,7 @@ static void *live(void *context)
         .subscribers = agent->subscribers,
         .feeds = agent->feeds,
         .guide = agent->guide,
+        .bulletins = {.subscribers = agent->subscribers},
         .on_progress = keep_progress,
         .context = agent,
     };

@@ -62,6 +62,7 @@ static void fail_those_waiting(muster_behaviour *self, muster_status status,
     muster_answer answer = MUSTER_ANSWER_INIT;
     answer.reply.tick = self->world ? muster_world_progress(self->world).steps : 0;
     answer.error = *error;
+    muster_bulletins_flush(&self->bulletins, self->world);
     muster_subscribers_fail(self->subscribers, MUSTER_ANY_SUBJECT, answer.reply.tick, status,
                             error);
     answer_stepper(self, &answer, status);
@@ -99,16 +100,24 @@ static void break_down(muster_behaviour *self, const muster_error *cause)
     fail_mail_and_orders(self, self->fault, &self->fault_error);
 }
 
+static muster_status serve_listeners(muster_behaviour *self, muster_error *error)
+{
+    const Muster__Progress progress = muster_run_progress(&self->run, self->world);
+    MUSTER_TRY(muster_bulletins_serve(&self->bulletins, self->world, &progress, error));
+    return muster_feeds_serve(self->feeds, self->world, self->run.mode == MUSTER_PAUSED, error);
+}
+
 void muster_behaviour_settle(muster_behaviour *self, bool pausing)
 {
+    muster_error error;
+    if (muster_run_judge(&self->run, self->world, &error) != MUSTER_OK)
+        break_down(self, &error);
     bool ending = pausing || muster_run_is_over(&self->run, self->world);
     if (ending)
         muster_run_end(&self->run, self->world);
     announce_progress(self);
 
-    muster_error error;
-    bool at_rest = self->run.mode == MUSTER_PAUSED;
-    if (!self->fault && muster_feeds_serve(self->feeds, self->world, at_rest, &error) != MUSTER_OK)
+    if (!self->fault && serve_listeners(self, &error) != MUSTER_OK)
         break_down(self, &error);
     if (self->fault)
         muster_feeds_end(self->feeds, self->fault, &self->fault_error);
@@ -202,5 +211,6 @@ void muster_behaviour_take_down(muster_behaviour *self, muster_status status,
     muster_timekeeper_release(&self->timekeeper);
     muster_inputs_release(&self->inputs);
     free(self->untold.items);
+    muster_bulletins_release(&self->bulletins);
     muster_world_destroy(self->world);
 }

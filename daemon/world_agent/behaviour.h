@@ -4,6 +4,7 @@
 #define MUSTER_DAEMON_BEHAVIOUR_H
 
 #include "daemon/paths/guide.h"
+#include "daemon/world_agent/bulletins.h"
 #include "daemon/world_agent/embodiment.h"
 #include "daemon/world_agent/feeds.h"
 #include "daemon/world_agent/inputs.h"
@@ -21,6 +22,7 @@ typedef struct {
     muster_subscribers *subscribers;
     muster_feeds *feeds;
     muster_guide *guide;
+    muster_bulletins bulletins;
     /* Hears of every change before any client does. */
     void (*on_progress)(void *context, const Muster__Progress *progress);
     void *context;

@@ -8,7 +8,11 @@
 
 static muster_status run(muster_behaviour *self, const Muster__Run *order, muster_answer *answer)
 {
-    MUSTER_TRY(muster_run_begin(&self->run, self->world, order, &answer->error));
+    muster_conditions when = {0};
+    if (order->when)
+        MUSTER_TRY(muster_document_conditions(order->when, muster_world_scenario(self->world),
+                                              &when, answer));
+    MUSTER_TRY(muster_run_begin(&self->run, self->world, order, &when, &answer->error));
     muster_behaviour_settle(self, false);
     muster_behaviour_tell_progress(self, answer);
     return MUSTER_OK;
@@ -159,6 +163,11 @@ static muster_status perform(muster_behaviour *self, muster_letter **letter, mus
         muster_behaviour_tell_progress(self, answer);
         MUSTER_TRY(muster_subscribers_add(self->subscribers, *letter, MUSTER_RUN_ENDS,
                                           &answer->reply, &answer->error));
+        *letter = NULL;
+        return MUSTER_OK;
+    case MUSTER__REQUEST__ACTION_BULLETINS:
+        MUSTER_TRY(
+            muster_bulletins_subscribe(&self->bulletins, self->world, *letter, &answer->error));
         *letter = NULL;
         return MUSTER_OK;
     case MUSTER__REQUEST__ACTION_FIND_PATHS:

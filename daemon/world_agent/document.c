@@ -59,3 +59,11 @@ muster_status muster_document_event(const Muster__Document *document,
 {
     return muster_event_read(scenario, text_of(document, "event"), event, &answer->error);
 }
+
+muster_status muster_document_conditions(const Muster__Document *document,
+                                         const muster_scenario *scenario,
+                                         muster_conditions *conditions, muster_answer *answer)
+{
+    return muster_conditions_read(scenario, text_of(document, "condition"), conditions,
+                                  &answer->error);
+}

@@ -4,7 +4,7 @@
 #define MUSTER_DAEMON_DOCUMENT_H
 
 #include "daemon/mail/answer.h"
-#include "world/scenario/scenario.h"
+#include "world/scenario/condition.h"
 
 /* `document` may be NULL, which reads like an empty one. */
 muster_status muster_document_scenario(const Muster__Document *document, muster_scenario **scenario,
@@ -15,5 +15,8 @@ muster_status muster_document_group(const Muster__Document *document,
 muster_status muster_document_event(const Muster__Document *document,
                                     const muster_scenario *scenario, muster_event *event,
                                     muster_answer *answer);
+muster_status muster_document_conditions(const Muster__Document *document,
+                                         const muster_scenario *scenario,
+                                         muster_conditions *conditions, muster_answer *answer);
 
 #endif

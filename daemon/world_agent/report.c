@@ -8,6 +8,7 @@
 #include "kernels/scene.h"
 #include "proto/utf8.h"
 #include "world/bodies.h"
+#include "world/queues.h"
 
 static const Muster__SiteType site_types[] = {
     [MUSTER_EXIT] = MUSTER__SITE_TYPE__EXIT,
@@ -189,18 +190,23 @@ Muster__Description *muster_report_description(const muster_world *world, muster
     return description;
 }
 
-static void count_sites(const muster_world *world, Muster__Summary *summary, muster_answer *answer)
+static muster_status count_sites(muster_world *world, Muster__Summary *summary,
+                                 muster_answer *answer)
 {
     const muster_scenario *scenario = muster_world_scenario(world);
     const uint32_t *counts = muster_world_progress(world).site_counts;
     size_t count = summary->n_sites = scenario->sites.count;
+    uint32_t *queues = muster_answer_alloc(answer, count, sizeof *queues);
+    MUSTER_TRY(muster_world_queues(world, NULL, queues, &answer->error));
     summary->sites = muster_answer_messages(answer, &muster__site_count__descriptor, count);
     for (size_t i = 0; i < count; i++) {
         summary->sites[i]->name = scenario->sites.items[i].name;
         summary->sites[i]->type = site_types[scenario->sites.items[i].type];
         summary->sites[i]->count = counts[i];
         summary->sites[i]->flow = muster_world_flow(world, i);
+        summary->sites[i]->queue = queues[i];
     }
+    return MUSTER_OK;
 }
 
 static muster_status list_stuck(muster_world *world, uint32_t first, Muster__Summary *summary,
@@ -231,7 +237,8 @@ Muster__Summary *muster_report_summary(muster_world *world, const Muster__Progre
     if (progress->status == MUSTER__PROGRESS__STATUS__STALLED &&
         list_stuck(world, first_stuck, summary, answer) != MUSTER_OK)
         return NULL;
-    count_sites(world, summary, answer);
+    if (count_sites(world, summary, answer) != MUSTER_OK)
+        return NULL;
 
     muster_progress now = muster_world_progress(world);
     if (progress->status == MUSTER__PROGRESS__STATUS__COMPLETE) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "world/queues.h"
 
 /* A paced run that falls further behind than this forgets the rest, and does not race after it. */
 #define LONGEST_CATCH_UP_S 0.25
@@ -28,7 +29,7 @@ static muster_status find_last_tick(const muster_world *world, const Muster__Run
 }
 
 muster_status muster_run_begin(muster_run *run, const muster_world *world, const Muster__Run *order,
-                               muster_error *error)
+                               const muster_conditions *when, muster_error *error)
 {
     uint64_t last_tick;
     MUSTER_TRY(find_last_tick(world, order, &last_tick, error));
@@ -55,6 +56,7 @@ muster_status muster_run_begin(muster_run *run, const muster_world *world, const
         .last_tick = last_tick,
         .wall_s_per_tick = wall_s_per_tick,
         .due_s = muster_clock_s() + wall_s_per_tick,
+        .when = *when,
     };
     return MUSTER_OK;
 }
@@ -84,12 +86,57 @@ void muster_run_count_tick(muster_run *run)
         run->due_s = fmax(run->due_s + run->wall_s_per_tick, muster_clock_s() - LONGEST_CATCH_UP_S);
 }
 
+static bool holds(const muster_condition *condition, const muster_progress *now,
+                  const uint32_t *queues)
+{
+    const uint32_t *by_site =
+        condition->headcount == MUSTER_COUNT_QUEUE ? queues : now->site_counts;
+    const uint32_t people =
+        condition->headcount == MUSTER_COUNT_ARRIVED ? now->arrived : by_site[condition->site];
+    return people >= condition->least && people <= condition->most;
+}
+
+/* Counts only as far as the conditions care. Sets `queues`, to be freed, if any is about one. */
+static muster_status count_queues(const muster_conditions *when, muster_world *world,
+                                  uint32_t **queues, muster_error *error)
+{
+    const size_t sites = muster_world_scenario(world)->sites.count;
+    uint32_t *enough = NULL;
+    for (const muster_condition *one = when->items; one < when->items + when->count; one++) {
+        if (one->headcount != MUSTER_COUNT_QUEUE)
+            continue;
+        if (!enough)
+            enough = MUSTER_NEW(uint32_t, sites);
+        const uint32_t decisive = one->most < UINT32_MAX ? one->most + 1 : one->least;
+        if (decisive > enough[one->site])
+            enough[one->site] = decisive;
+    }
+    if (!enough)
+        return MUSTER_OK;
+    *queues = MUSTER_NEW(uint32_t, sites);
+    const muster_status status = muster_world_queues(world, enough, *queues, error);
+    free(enough);
+    return status;
+}
+
+muster_status muster_run_judge(muster_run *run, muster_world *world, muster_error *error)
+{
+    uint32_t *queues = NULL;
+    const muster_status status = count_queues(&run->when, world, &queues, error);
+    const muster_progress now = muster_world_progress(world);
+    for (uint32_t i = 0; status == MUSTER_OK && i < run->when.count && !run->met; i++)
+        if (holds(&run->when.items[i], &now, queues))
+            run->met = i + 1;
+    free(queues);
+    return status;
+}
+
 bool muster_run_is_over(const muster_run *run, const muster_world *world)
 {
     if (run->mode == MUSTER_PAUSED)
         return false;
     muster_progress now = muster_world_progress(world);
-    if (now.steps >= run->last_tick)
+    if (run->met || now.steps >= run->last_tick)
         return true;
     if (now.state == MUSTER_WORLD_STALLED) /* The stall that a run began in does not end it. */
         return run->mode != MUSTER_STEPPING && now.steps > run->first_tick;
@@ -99,7 +146,8 @@ bool muster_run_is_over(const muster_run *run, const muster_world *world)
 void muster_run_end(muster_run *run, const muster_world *world)
 {
     bool complete = muster_world_progress(world).state == MUSTER_WORLD_COMPLETE;
-    *run = (muster_run){.ran_out_of_people = complete && run->mode == MUSTER_EVACUATING};
+    *run = (muster_run){.met = run->met,
+                        .ran_out_of_people = complete && run->mode == MUSTER_EVACUATING};
 }
 
 static Muster__Progress__Status status_of(const muster_run *run, const muster_progress *now)
@@ -124,5 +172,6 @@ Muster__Progress muster_run_progress(const muster_run *run, const muster_world *
     progress.arrived = now.arrived;
     progress.removed = now.removed;
     progress.roaming = now.roaming;
+    progress.met = run->met;
     return progress;
 }

@@ -9,9 +9,10 @@ typedef struct muster_subscribers muster_subscribers;
 muster_subscribers *muster_subscribers_create(void);
 void muster_subscribers_destroy(muster_subscribers *subscribers);
 
-/* What a subscription is to: the ends of runs, or whatever its taker gives another number. */
+/* What a subscription is to: the ends of runs, a path (from 1 up), or a set of topics. */
 typedef uint64_t muster_subject;
 #define MUSTER_RUN_ENDS ((muster_subject)0)
+#define MUSTER_BULLETIN_SUBJECTS ((muster_subject)1 << 63)
 #define MUSTER_ANY_SUBJECT UINT64_MAX
 
 /* On success it takes the letter, and agrees with `reply`. */

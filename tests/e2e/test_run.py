@@ -47,6 +47,7 @@ def test_summary(muster, room, scratch):
         "steps": summary["steps"],
         "exits": {"east": 20},
         "collisions": 0,
+        "queues": {},
         "routed": 0,
         "stuck": [],
     }

@@ -40,12 +40,17 @@ void muster_occupancy_rewind(muster_occupancy *occupancy, size_t count)
     }
 }
 
+uint32_t muster_occupancy_around(const muster_occupancy *occupancy, muster_vec2 centre, int cell)
+{
+    return *bucket_at(occupancy, centre, cell % 3 - 1, cell / 3 - 1);
+}
+
 /* Whether anyone is nearer than `distance` plus `share` of their radius. */
 static bool is_anyone_within(const muster_occupancy *self, muster_vec2 centre, float distance,
                              float share)
 {
-    for (int cell = 0; cell < 9; cell++) {
-        for (uint32_t next = *bucket_at(self, centre, cell % 3 - 1, cell / 3 - 1); next;) {
+    for (int cell = 0; cell < MUSTER_CELLS_AROUND; cell++) {
+        for (uint32_t next = muster_occupancy_around(self, centre, cell); next;) {
             const muster_occupant *other = &self->occupants.items[next - 1];
             muster_vec2 offset = muster_sub(other->centre, centre);
             float limit = distance + share * other->radius;

@@ -28,6 +28,10 @@ void muster_occupancy_add(muster_occupancy *occupancy, muster_vec2 centre, float
 /* Forgets all but the first `count`. */
 void muster_occupancy_rewind(muster_occupancy *occupancy, size_t count);
 
+/* Those near a point are in the cells around it. Returns one cell's first, like `earlier`. */
+enum { MUSTER_CELLS_AROUND = 9 };
+uint32_t muster_occupancy_around(const muster_occupancy *occupancy, muster_vec2 centre, int cell);
+
 /* Whether a body there would overlap nobody. */
 bool muster_occupancy_is_free(const muster_occupancy *occupancy, muster_vec2 centre, float radius);
 

@@ -5,9 +5,6 @@
 #include "client/command/signals.h"
 #include "client/results/text.h"
 
-/* How soon the command ends after its reader has, as with `| head`. */
-static const double LOOK_AT_READER_S = 0.05;
-
 static bool wants_more(const invocation *call, uint64_t shown)
 {
     return (!call->given.messages || shown < call->given.messages) && !output_is_abandoned();

@@ -20,6 +20,7 @@
 #include <muster/acl.h>
 #include <muster/agents.h>
 #include <muster/bodies.h>
+#include <muster/bulletins.h>
 #include <muster/client.h>
 #include <muster/conversations.h>
 #include <muster/directory.h>

@@ -13,6 +13,7 @@ typedef struct {
     muster_site_kind kind;
     uint32_t count; /* Who left by the exit, stays in the place, or passed the door. */
     double flow;    /* Persons a second, from the first to the last; NAN if under ten. */
+    uint32_t queue; /* Who is held up before it now. */
 } muster_site_use;
 
 typedef struct {

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t agents, arrived;
     uint32_t removed; /* Who had a goal, and left the world without having arrived. */
     uint32_t roaming; /* Whose kind has no goal, present or not. */
+    uint32_t met;     /* Which condition ended the last run, counting from 1; or 0. */
 } muster_world_info;
 
 typedef struct {
@@ -155,9 +156,12 @@ typedef struct {
     size_t size;
     const double *until_s; /* Stop when the world's clock reads this. */
     double speed;          /* Simulated seconds per wall second; by default, as fast as it can. */
+    /* Stop at the first tick at which this holds, such as "{queue: north, at_least: 30}", or any
+     * of a list of them. */
+    const char *when;
 } muster_run_options;
 
-/* Returns once the run has begun. For a running world, it replaces the limit and the speed. */
+/* Returns once the run has begun. For a running world, it replaces that run's options. */
 MUSTER_API muster_status muster_run_world(muster_client *client, const char *world,
                                           const muster_run_options *options, muster_error *error);
 

@@ -8,6 +8,7 @@
 #include "client/lib/conversations/sorting.h"
 #include "client/lib/exchange.h"
 #include "client/lib/mail/plain.h"
+#include "client/lib/news_feed.h"
 #include "client/lib/options.h"
 
 /* What has arrived by a deadline still counts, but a flood must not put the deadline off. */
@@ -35,11 +36,20 @@ static bool tells_of_removal(const muster_message *message)
            strcmp(message->protocol, "muster-life-cycle") == 0;
 }
 
+/* Any other failure is about somebody's message. */
+static bool tells_of_dropped_answers(const muster_message *message)
+{
+    return message->performative == MUSTER_FAILURE && message->notice && !*message->notice->agent &&
+           message->receiver_count == 0 && !*message->conversation_id && !*message->in_reply_to;
+}
+
 static void sort_letter(muster_client *client, letter *mail)
 {
     mail->connection = client->connections;
     if (tells_of_removal(&mail->message))
         incoming_forget(client, mail->message.notice->agent);
+    if (tells_of_dropped_answers(&mail->message))
+        news_feeds_note_loss(client);
     if (!conversations_claim(client, mail) && !responders_claim(client, mail))
         inbox_add(&client->inbox, mail);
 }

@@ -6,6 +6,7 @@ Start with `connect` or `private_daemon`. Only the names listed here are the pac
 from ._agent import Agent
 from ._ams import Description, Sniffed, State, Transition
 from ._body import Body, Trip
+from ._bulletins import Arrival, Bulletin, Congestion, DenseArea
 from ._contract_net import Call
 from ._daemon import private_daemon
 from ._directory import Changes, Directory, Entry, Service
@@ -23,13 +24,17 @@ from ._world import World
 __all__ = [
     "Agent",
     "AgentId",
+    "Arrival",
     "Arrivals",
     "Body",
+    "Bulletin",
     "Call",
     "Changes",
     "Closed",
     "Commitment",
+    "Congestion",
     "Conversation",
+    "DenseArea",
     "Description",
     "Directory",
     "Entry",

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import stat
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +13,7 @@ from ._exchange import Exchange, Office, checked
 from ._schema import Wire
 
 Words: TypeAlias = str | Mapping[str, Any]  # YAML, or what it would mean.
+Conditions: TypeAlias = Words | Sequence[Mapping[str, Any]]
 
 # All of a document and its files. With their names, they stay below an envelope's limit.
 _MAX_BYTES, _MAX_FILES = 112 << 20, 1024
@@ -84,15 +85,17 @@ class Document:
             ) from None
 
     @classmethod
-    def from_words(cls, shown_name: str, words: Words) -> "Document":
+    def from_words(cls, shown_name: str, words: Conditions) -> "Document":
         if not isinstance(words, str):
             words = json.dumps(words, ensure_ascii=False, default=_plain)
         return cls(shown_name, words.encode(), Path())
 
+    def fields(self) -> dict[str, Any]:
+        return {"shown_name": self._shown_name, "text": self._text, "files": self._files}
+
     def send(self, office: Office, action: str, field: str, **others: Any) -> Wire:
         while True:
-            document = {"shown_name": self._shown_name, "text": self._text, "files": self._files}
-            exchange = Exchange(office, "request", {action: {field: document, **others}})
+            exchange = Exchange(office, "request", {action: {field: self.fields(), **others}})
             reply = exchange.next_or_failure()
             if not reply.failure.wanted_file:
                 return checked(reply)

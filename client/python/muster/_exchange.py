@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
-from ._errors import Closed, Error, Invalid, NotFound, Timeout, Unavailable, error_from
+from ._errors import Closed, Error, Failed, Invalid, NotFound, Timeout, Unavailable, error_from
 from ._mailbox import Deadline, Mailbox
 from ._message import pack
 from ._post import Post, Seat
@@ -116,7 +116,7 @@ class News(Subscription[T]):
     ) -> None:
         self._convert = convert
         self._exchange = Exchange(office, "subscribe", action, answers)
-        self._exchange.next()
+        self._agreement = self._exchange.next()
 
     def receive(self, timeout: float | None = None) -> T:
         deadline = Deadline(timeout)
@@ -126,6 +126,8 @@ class News(Subscription[T]):
             raise
         except Error as error:
             with self._exchange.office.post.lock:
+                if isinstance(error, Failed) and not self._exchange.answers.end:
+                    self._exchange.say("cancel")  # After a loss, the daemon still has it.
                 self._exchange.answers.close(error)
             raise
 

@@ -25,6 +25,8 @@ class Status:
     """Who left the world without having arrived."""
     roaming: int
     """Who is bound nowhere, and so is not waited for."""
+    met: int
+    """Which condition ended the last run, counting from 1; or 0."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Summary(Status):
     exits: Mapping[str, int]
     places: Mapping[str, int]
     doors: Mapping[str, int]
+    queues: Mapping[str, int]
+    """Of the sites that have one."""
     collisions: int
     routed: int
     """Who has asked the path service for a route."""
@@ -89,7 +93,8 @@ def seconds(time_s: float) -> float:
 
 def _progress(wire: Wire) -> dict[str, Any]:
     counts = {
-        key: getattr(wire, key) for key in ("steps", "agents", "arrived", "removed", "roaming")
+        key: getattr(wire, key)
+        for key in ("steps", "agents", "arrived", "removed", "roaming", "met")
     }
     status = _STATUSES.get(wire.status, "stopped")
     return {"status": status, "time_s": seconds(wire.time_s), **counts}
@@ -107,12 +112,14 @@ def whereabouts_from(reply: Wire) -> Whereabouts:
 
 def fetch_summary(world: Office) -> Summary:
     wire = world.query(summary={}).summary
-    stuck = list(wire.stuck)
-    while len(stuck) < wire.stuck_count and (
-        page := world.query(summary={"first_stuck": len(stuck)}).summary.stuck
+    while len(wire.stuck) < wire.stuck_count and (
+        page := world.query(summary={"first_stuck": len(wire.stuck)}).summary.stuck
     ):
-        stuck += page
+        wire.stuck.extend(page)
+    return summary_from(wire)
 
+
+def summary_from(wire: Wire) -> Summary:
     def time_of(field: str) -> float | None:
         return seconds(getattr(wire, field)) if wire.HasField(field) else None
 
@@ -126,9 +133,10 @@ def fetch_summary(world: Office) -> Summary:
         exits=counts("exit"),
         places=counts("place"),
         doors=counts("door"),
+        queues={site.name: site.queue for site in wire.sites if site.queue},
         collisions=wire.collisions,
         routed=wire.routed,
-        stuck=tuple(Stuck(each.id, each.x, each.y, each.reason) for each in stuck),
+        stuck=tuple(Stuck(each.id, each.x, each.y, each.reason) for each in wire.stuck),
         state_hash=f"{wire.state_hash:016x}",
         backend=wire.backend,
         setup_wall_s=wire.setup_wall_s,

@@ -6,7 +6,8 @@ from typing import Self, Unpack
 from numpy.typing import ArrayLike
 
 from ._ams import describe
-from ._document import Document, Words
+from ._bulletins import Bulletin, Bulletins, Topic
+from ._document import Conditions, Document, Words
 from ._errors import Closed, Invalid, NotFound, Unavailable
 from ._exchange import News, Office, Subscription
 from ._frames import Frame, Frames
@@ -58,22 +59,39 @@ class World:
         with suppress(Closed, NotFound, Unavailable):
             self.destroy()
 
-    def run(self, *, until_s: float | None = None, speed: float | None = None) -> Summary:
-        """Runs until all have arrived, it stalls, or `until_s`. Ctrl-C pauses it."""
+    def run(
+        self,
+        *,
+        until_s: float | None = None,
+        when: Conditions | None = None,
+        speed: float | None = None,
+    ) -> Summary:
+        """Runs until all have arrived, it stalls, or `until_s`. Ctrl-C pauses it.
+
+        `when` is a condition, such as {"queue": "north", "at_least": 30}, or a list of them.
+        The run ends at the first tick at which one holds, and the summary's `met` says which.
+        """
         with self._run_ends() as ends:
             try:
-                self.start(until_s=until_s, speed=speed)
+                self.start(until_s=until_s, when=when, speed=speed)
                 ends.receive()  # Even of a run that is over already, since it may have failed.
                 return self._await_rest(ends, Deadline(None))
             except KeyboardInterrupt:
                 self.pause()
                 raise
 
-    def start(self, *, until_s: float | None = None, speed: float | None = None) -> None:
+    def start(
+        self,
+        *,
+        until_s: float | None = None,
+        when: Conditions | None = None,
+        speed: float | None = None,
+    ) -> None:
         """Like `run`, but returns at once. `speed` is in simulated seconds per wall second."""
         if speed is not None and not speed > 0:
             raise Invalid(f"a speed must be above 0, or None for the fastest; got {speed}")
-        self._office.request(run={"until_s": until_s, "speed": speed})
+        words = None if when is None else Document.from_words("<condition>", when).fields()
+        self._office.request(run={"until_s": until_s, "when": words, "speed": speed})
 
     def wait(self, timeout: float | None = None) -> Summary:
         """Waits until it is no longer running."""
@@ -129,6 +147,13 @@ class World:
         """
         box = region and dict(zip(("min_x", "min_y", "max_x", "max_y"), region, strict=True))
         return Frames(self._post, Watch(world=self.name, fps=fps, region=box, floor=floor))
+
+    def subscribe(self, *topics: Topic) -> Subscription[Bulletin]:
+        """News of "arrivals", "congestion" and "stalls" from now on; by default, of all three.
+
+        None is skipped: a reader that falls too far behind gets `Failed` after the last.
+        """
+        return Bulletins(self._office, topics)
 
     def path(self, start: ArrayLike, goal: ArrayLike, **options: Unpack[PathOptions]) -> Path:
         """Finds one path, as the doors now are. If there is none, its status says why."""

@@ -37,11 +37,14 @@ static const Muster__Request *hear(void)
                          mock.message->content.len, &mock.arena, NULL);
 }
 
-static void answer(Muster__Reply reply)
+static void answer(Muster__Performative performative, Muster__Reply reply)
 {
     reply.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&muster__reply__descriptor);
     Muster__Message message = MUSTER__MESSAGE__INIT;
-    message.performative = MUSTER__PERFORMATIVE__INFORM;
+    message.performative = performative;
+    message.language = MUSTER_LANGUAGE;
+    message.ontology = MUSTER_ONTOLOGY;
+    message.conversation_id = mock.message->conversation_id;
     message.in_reply_to = mock.message->reply_with;
     message.content = muster_pack(&reply.base);
     Muster__Envelope envelope = MUSTER__ENVELOPE__INIT;
@@ -55,8 +58,9 @@ static void answer(Muster__Reply reply)
     free(message.content.data);
 }
 
-#define ANSWER(NAME, field, value) \
-    answer((Muster__Reply){.body_case = MUSTER__REPLY__BODY_##NAME, .field = (value)})
+#define ANSWER(NAME, field, value)       \
+    answer(MUSTER__PERFORMATIVE__INFORM, \
+           (Muster__Reply){.body_case = MUSTER__REPLY__BODY_##NAME, .field = (value)})
 
 static void start_mock(void *(*script)(void *))
 {
@@ -226,6 +230,48 @@ START_TEST(options_of_other_releases_are_taken_if_they_can_be_honoured)
 }
 END_TEST
 
+static bool loses_the_last;
+
+/* After the agreement and one bulletin, it skips one, or says that it has dropped answers. */
+static void *lose_bulletins(void *unused)
+{
+    hear();
+    Muster__Bulletin bulletin = MUSTER__BULLETIN__INIT;
+    for (bulletin.serial = 7; bulletin.serial < 9; bulletin.serial++)
+        ANSWER(BULLETIN, bulletin, &bulletin);
+    if (!loses_the_last) {
+        bulletin.serial++;
+        ANSWER(BULLETIN, bulletin, &bulletin);
+    } else {
+        Muster__Failure dropped = MUSTER__FAILURE__INIT;
+        dropped.code = MUSTER__FAILURE__CODE__FAILED;
+        mock.message = &(Muster__Message)MUSTER__MESSAGE__INIT;
+        answer(MUSTER__PERFORMATIVE__FAILURE,
+               (Muster__Reply){.body_case = MUSTER__REPLY__BODY_FAILURE, .failure = &dropped});
+    }
+    hear();
+    ck_assert_int_eq(mock.message->performative, MUSTER__PERFORMATIVE__CANCEL);
+    answer(MUSTER__PERFORMATIVE__INFORM, (Muster__Reply){0});
+    return unused;
+}
+
+START_TEST(a_lost_bulletin_ends_the_subscription)
+{
+    loses_the_last = _i;
+    start_mock(lose_bulletins);
+    muster_subscription *news = NULL;
+    assert_ok(muster_subscribe(client, "w", MUSTER_TOPIC_ARRIVALS, &news, &error));
+    assert_ok(muster_subscription_next(news, MUSTER_FOREVER, NULL, &error));
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(muster_subscription_next(news, MUSTER_FOREVER, NULL, &error),
+                         MUSTER_FAILED);
+        ck_assert_ptr_nonnull(strstr(error.message, "lost news"));
+    }
+    muster_subscription_close(news);
+    stop_mock();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, only_files_that_the_scenario_names_are_sent);
@@ -233,4 +279,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_stuck_are_gathered_from_all_pages);
     tcase_add_test(tests, an_answer_with_parts_missing_is_an_error);
     tcase_add_test(tests, options_of_other_releases_are_taken_if_they_can_be_honoured);
+    tcase_add_loop_test(tests, a_lost_bulletin_ends_the_subscription, 0, 2);
 }

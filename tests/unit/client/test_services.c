@@ -1,4 +1,4 @@
-/* The DF and bodies, through libmuster and a real daemon. */
+/* The DF, bodies and bulletins, through libmuster and a real daemon. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -130,6 +130,40 @@ START_TEST(only_a_world_is_asked_about_bodies)
 }
 END_TEST
 
+START_TEST(bulletins_are_kept_in_order_until_they_are_taken)
+{
+    create_room();
+    muster_subscription *news = NULL;
+    assert_fails(muster_subscribe(here, "w", 0, &news, &error), INVALID, "name a topic");
+    assert_fails(muster_subscribe(here, "v", MUSTER_TOPIC_STALLS, &news, &error), NOT_FOUND, "'v'");
+    assert_ok(muster_subscribe(here, "w", MUSTER_TOPIC_ARRIVALS, &news, &error));
+    assert_fails(muster_subscription_next(news, 0, NULL, &error), TIMEOUT, "no bulletin");
+
+    const muster_world_info *world = NULL;
+    muster_run_options options = {.size = sizeof options, .when = "{arrived: 15}"};
+    assert_ok(muster_spawn_group(here, "w", "{count: 20}", NULL, &error));
+    assert_ok(muster_run_world(here, "w", &options, &error));
+    assert_ok(muster_wait_for_world(here, "w", HANG_S, &world, &error));
+    release_later(world);
+    ck_assert_uint_eq(world->met, 1);
+    assert_ok(muster_destroy_world(here, "w", &error));
+
+    uint64_t tick = 0;
+    for (size_t arrived = 0; arrived < world->arrived;) {
+        const muster_bulletin *bulletin = NULL;
+        assert_ok(muster_subscription_next(news, 0, &bulletin, &error));
+        release_later(bulletin);
+        ck_assert_uint_gt(bulletin->tick, tick);
+        ck_assert_str_eq(bulletin->arrivals[0]->site, "east");
+        tick = bulletin->tick;
+        arrived += bulletin->arrival_count;
+    }
+    ck_assert_uint_eq(tick, world->steps);
+    assert_fails(muster_subscription_next(news, HANG_S, NULL, &error), NOT_FOUND, "destroyed");
+    muster_subscription_close(news);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_live_daemon(tests);
@@ -138,4 +172,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_body_goes_where_it_is_steered);
     tcase_add_test(tests, a_body_that_is_given_up_counts_as_removed);
     tcase_add_test(tests, only_a_world_is_asked_about_bodies);
+    tcase_add_test(tests, bulletins_are_kept_in_order_until_they_are_taken);
 }
