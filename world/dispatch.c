@@ -164,6 +164,7 @@ muster_status muster_dispatch(muster_world *world, const muster_due_event *event
             job.orders = MUSTER_NEW(const muster_due_event *, world->groups.count);
         job.orders[event->group] = event;
         world->groups.items[event->group].via_count = 0;
+        muster_choice_overrule(&world->choice, event->group);
         muster_itinerary_cancel(&world->itinerary, world->rosters.items[event->group].first_id,
                                 world->rosters.items[event->group].count);
         world->scene_is_stale |= event->site >= 0; /* The field to it may be new. */

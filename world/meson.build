@@ -12,6 +12,8 @@ world_dep = declare_dependency(
     'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c', 'itinerary.c', 'ledger.c',
     'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c', 'wayfinder.c', 'world.c',
     'zones.c',
+    'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c', 'choice/necks.c',
+    'choice/round.c', 'choice/throng.c', 'choice/trail.c',
     'sheet.c',
     'code/cautions.c', 'code/widths.c', 'people/population.c',
     'dense_areas.c', 'queues.c', 'geometry/shapes.c', paths_sources,

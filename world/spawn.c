@@ -33,6 +33,7 @@ muster_status muster_world_stage(muster_world *world, muster_error *error)
             muster_max(margin, muster_max(batch->range, WALL_MARGIN_M + world->largest_radius +
                                                             speed * (float)world->scenario->dt));
     }
+    muster_choice_forget_ways(&world->choice);
     MUSTER_TRY(muster_navigation_update(world->navigation, error));
 
     muster_walls_release(&scene->walls);
@@ -84,6 +85,8 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
     if (!recruits->via && group->via.count > 0 && group->count > 0)
         muster_itinerary_enrol(&world->itinerary, group, &recruits->rows);
     MUSTER_PUSH(world->groups, entry_for(&world->scene, group, recruits));
+    muster_choice_enrol(&world->choice, group, recruits->kind,
+                        (uint32_t)world->ledger.arrivals.count);
     MUSTER_PUSH(world->top_speeds, recruits->top_speed);
     muster_wayfinder_enrol(&world->wayfinder, group->routing, recruits->top_speed,
                            recruits->kind->acceleration(recruits->params, recruits->top_speed,

@@ -3,6 +3,7 @@
 #define MUSTER_WORLD_STATE_H
 
 #include "kernels/crowd.h"
+#include "world/choice/choice.h"
 #include "world/gates.h"
 #include "world/helm.h"
 #include "world/itinerary.h"
@@ -37,6 +38,7 @@ struct muster_world {
     muster_notice_list permits;
     muster_itinerary itinerary;
     muster_helm helm;
+    muster_choice choice;
     uint32_t body_count; /* Including those that are gone. */
 
     /* By group. */

@@ -59,6 +59,7 @@ void muster_world_destroy(muster_world *world)
     if (!world)
         return;
     muster_crowd_destroy(world->crowd);
+    muster_choice_release(&world->choice);
     muster_wayfinder_release(&world->wayfinder);
     free(world->scene.clearance.metres);
     muster_walls_release(&world->scene.walls);
@@ -161,6 +162,17 @@ static muster_world_state state_of(const muster_world *world)
     return idle && world->events.count == 0 ? MUSTER_WORLD_STALLED : MUSTER_WORLD_UNDER_WAY;
 }
 
+static muster_status choose_exits(muster_world *world, bool changed, muster_error *error)
+{
+    const muster_situation now = {&world->scene, world->navigation, world->gates.flows,
+                                  world->crowd,  world->tick,       world->scenario->dt};
+    bool new_fields = false;
+    if (changed)
+        muster_choice_reopen(&world->choice, now.tick, now.dt);
+    MUSTER_TRY(muster_choice_consider(&world->choice, &now, &world->permits, &new_fields, error));
+    return new_fields ? muster_world_stage(world, error) : MUSTER_OK;
+}
+
 muster_status muster_world_step(muster_world *world, muster_error *error)
 {
     if (world->tick == MUSTER_NEVER - 1)
@@ -175,6 +187,7 @@ muster_status muster_world_step(muster_world *world, muster_error *error)
     muster_itinerary_move_on(&world->itinerary, muster_world_states(world), &world->permits);
     for (size_t i = 0; i < world->permits.count; i++)
         muster_world_unsettle(world, world->permits.items[i].id);
+    MUSTER_TRY(choose_exits(world, changed, error));
     bool progress = muster_gates_grant(&world->gates, &world->permits) || resumed || changed;
 
     muster_orders orders = {

@@ -1,6 +1,7 @@
 #include "world/people/casting.h"
 
 #include "base/suggest.h"
+#include "world/choice/choice.h"
 
 static muster_status find_kind(const muster_kind *const *kinds, const muster_group *group,
                                const muster_kind **kind, muster_error *error)
@@ -63,6 +64,10 @@ static muster_status check_goal_suits(const muster_kind *kind, const muster_grou
         site |= group->people[row].goal != MUSTER_ANY_EXIT;
         point |= !isnan(group->people[row].goal_x);
     }
+    if (group->takes_nearest && !muster_kind_follows_choice(kind))
+        return muster_reject(error, group->source,
+                             "kind '%s' finds its own way; remove 'exit_choice' from group '%s'",
+                             kind->name, group->name);
     if (site && kind->seeks)
         return muster_reject(error, group->source,
                              "kind '%s' heads for a point, not an exit or a place; give group '%s' "

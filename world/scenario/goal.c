@@ -58,6 +58,17 @@ static muster_status read_routing(const muster_field *route, muster_routing *rou
     return MUSTER_OK;
 }
 
+static muster_status read_exit_choice(const muster_field *field, muster_group *group,
+                                      muster_error *error)
+{
+    enum { QUICKEST, NEAREST };
+    static const char *const words[] = {[QUICKEST] = "quickest", [NEAREST] = "nearest", NULL};
+    int choice = QUICKEST;
+    MUSTER_TRY(read_word(field, words, "quickest or nearest", &choice, error));
+    group->takes_nearest = choice == NEAREST;
+    return MUSTER_OK;
+}
+
 muster_status muster_read_goal(muster_reader *reader, const muster_field *field,
                                muster_group *group)
 {
@@ -66,6 +77,7 @@ muster_status muster_read_goal(muster_reader *reader, const muster_field *field,
     group->goal = MUSTER_ANY_EXIT;
     group->goal_x = group->goal_y = NAN;
     MUSTER_TRY(read_routing(muster_field_find(field, "route"), &group->routing, reader->error));
+    MUSTER_TRY(read_exit_choice(muster_field_find(field, "exit_choice"), group, reader->error));
     if (goal && area)
         return muster_reject(reader->error, area->source,
                              "'goal' already says where people go; remove 'goal_area'");

@@ -77,9 +77,9 @@ muster_status muster_read_group(muster_reader *reader, const muster_field *field
                                 muster_group *group)
 {
     static const char *const keys[] = {
-        "name",   "kind",        "count",  "area",        "positions",  "speed",
-        "radius", "premovement", "params", "goal",        "goal_area",  "route",
-        "first",  "via",         "floor",  "stair_speed", "population", NULL};
+        "name",        "kind",   "count",       "area",       "positions",   "speed", "radius",
+        "premovement", "params", "goal",        "goal_area",  "exit_choice", "route", "first",
+        "via",         "floor",  "stair_speed", "population", NULL};
     *group = (muster_group){.source = field->source};
     MUSTER_TRY(muster_field_check_keys(field, "a group", keys, reader->error));
     MUSTER_TRY(read_names(reader, field, group));

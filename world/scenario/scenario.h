@@ -165,6 +165,7 @@ typedef struct {
     GEOSGeometry *goal_area; /* Where those with no point draw one; NULL for anywhere. */
     MUSTER_ARRAY(muster_stop) via;
     muster_routing routing;
+    bool takes_nearest;           /* Of the exits, whatever its queue. */
     muster_population population; /* Stands in for the speeds. */
     uint32_t party;               /* So many in a row keep together; 0 for none. */
     bool is_source;

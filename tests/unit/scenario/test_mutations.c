@@ -17,6 +17,7 @@ static const struct {
     {ROOM SITES "groups:\n"
                 "  - &a {name: a, count: 12, speed: {normal: [1.3, 0.2], min: 0.5}, goal: Süd}\n"
                 "  - <<: *a\n    name: \"b\"\n    radius: {gamma: [9, 0.02]}\n    params: {k: 1}\n"
+                "    exit_choice: nearest\n"
                 "events: [{at: 2, alarm: true}, {at: 3, close: lobby}]\n",
      NULL},
     {ROOM SITES "zones: {smoke: {shape: data, speed_factor: 0.5, hazard: true, active: false}}\n"

@@ -1,0 +1,42 @@
+/* When each neck will be busy, if all keep to their treks. They are played through at one speed,
+ * and each neck serves them in the order in which they reach it. Times count from now. */
+#ifndef MUSTER_CHOICE_FORECAST_H
+#define MUSTER_CHOICE_FORECAST_H
+
+#include "world/choice/trail.h"
+
+typedef struct {
+    float arrival;
+    float free_at; /* For the next in line. */
+} muster_turn;
+
+typedef struct {
+    MUSTER_ARRAY(muster_turn) turns; /* By arrival. */
+    float joined;                    /* Since the forecast, less those who have left. */
+    float first_joiner;              /* When they arrive. */
+} muster_lane;
+
+typedef struct {
+    const muster_necks *necks;
+    float speed, weight;
+    muster_lane *lanes;
+    uint64_t hops; /* How many have been looked at: a measure of its cost. */
+} muster_forecast;
+
+/* Each trek stands for `weight` people. */
+muster_forecast muster_forecast_create(const muster_necks *necks, const muster_trek *treks,
+                                       uint32_t count, float weight, float speed);
+void muster_forecast_release(muster_forecast *forecast);
+
+typedef struct {
+    float total;       /* Until the exit. */
+    float delay;       /* The part of it that is due to others, and to slow ground. */
+    float first_ahead; /* Until the first neck is passed. */
+} muster_estimate;
+
+muster_estimate muster_forecast_estimate(muster_forecast *forecast, muster_trek trek);
+
+/* So many people take up the trek; if negative, they give it up. */
+void muster_forecast_amend(muster_forecast *forecast, muster_trek trek, float people);
+
+#endif

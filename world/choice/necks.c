@@ -1,0 +1,182 @@
+#include "world/choice/necks.h"
+
+#include "kernels/body/pace.h"
+
+/* In persons a metre and second: what a door passes, and an exit that can be reached from all
+ * sides. See docs/walker.md. */
+static const float DOOR_FLOW = 2.0f, EXIT_FLOW = 6.0f;
+
+/* The share of a queue's headway that is spent walking one's own length, and so grows when slowed.
+ */
+static const float WALKED_SHARE = 0.3f;
+
+static const float WIDEST_M = 12.0f;
+
+/* Legs are looked along in steps of this length. */
+static const float STEP_M = 2.0f;
+
+typedef struct {
+    muster_necks *necks;
+    const muster_scene *scene;
+    const muster_mesh *mesh;
+    float clearance;
+} search;
+
+static float length_of(muster_segment line)
+{
+    return muster_length(muster_sub(line.b, line.a));
+}
+
+static muster_vec2 middle_of(muster_segment line)
+{
+    return muster_scale(muster_add(line.a, line.b), 0.5f);
+}
+
+static float headway_at(const muster_scene *scene, muster_vec2 point, float flow)
+{
+    if (muster_scene_is_lean(scene))
+        return 0.0f; /* Solitary kinds walk through each other. */
+    return (1.0f - WALKED_SHARE + WALKED_SHARE / muster_zone_factor(scene, point, &(float){0})) /
+           flow;
+}
+
+static void add_site(const search *self, uint32_t index, double cap)
+{
+    const muster_scene_site *site = &self->scene->sites[index];
+    const muster_segment box = {site->low, site->high};
+    const muster_segment *edges = self->scene->edges + site->first_edge;
+    muster_neck neck = {middle_of(box), cap > 0.0 ? (float)(1.0 / cap) : 0.0f};
+    if (site->is_exit) {
+        const float flow = EXIT_FLOW * muster_max(length_of(box), 2.0f * self->clearance);
+        neck.headway = muster_max(neck.headway, headway_at(self->scene, neck.middle, flow));
+    } else if (!site->is_area && cap > 0.0) {
+        neck.middle = middle_of(edges[site->edge_count / 2]);
+        for (uint32_t i = 0; i < site->edge_count; i++)
+            MUSTER_PUSH(self->necks->thresholds, (muster_threshold){edges[i], index});
+    }
+    MUSTER_PUSH(self->necks->all, neck);
+}
+
+/* `gap` spans the mesh, which keeps clear of the walls. */
+static void add_gap(const search *self, muster_segment gap)
+{
+    const float width = length_of(gap) + 2.0f * self->clearance;
+    if (width > WIDEST_M)
+        return;
+    const muster_vec2 along = muster_unit(muster_sub(gap.b, gap.a)), middle = middle_of(gap);
+    const muster_threshold threshold = {
+        {muster_along(gap.a, along, -self->clearance), muster_along(gap.b, along, self->clearance)},
+        (uint32_t)self->necks->all.count};
+    MUSTER_PUSH(self->necks->thresholds, threshold);
+    MUSTER_PUSH(self->necks->all,
+                (muster_neck){middle, headway_at(self->scene, middle, DOOR_FLOW * width)});
+}
+
+/* The side of a triangle that has just one wall, or -1. All who enter it go on by the third. */
+static int lone_wall(const muster_triangle *triangle)
+{
+    const int32_t *across = triangle->across;
+    if ((across[0] < 0) + (across[1] < 0) + (across[2] < 0) != 1)
+        return -1;
+    return (across[1] < 0) + 2 * (across[2] < 0);
+}
+
+/* From the corner that faces the wall to the wall's nearest point. */
+static muster_segment gap_across(const muster_mesh *mesh, uint32_t triangle, int wall)
+{
+    const muster_vec2 corner = mesh->points[mesh->triangles[triangle].corner[(wall + 2) % 3]];
+    const muster_vec2 offset =
+        muster_segment_offset(muster_mesh_side(mesh, triangle, wall), corner);
+    return (muster_segment){corner, muster_add(corner, offset)};
+}
+
+/* In whole centimetres, so that rounding makes no necks along an even passage. */
+static int32_t centimetres(muster_segment line)
+{
+    return (int32_t)(100.0f * length_of(line));
+}
+
+/* Whether the passage is narrower in `other` than `gap` is in `triangle`. Of equals, one wins. */
+static bool narrows(const muster_mesh *mesh, uint32_t triangle, muster_segment gap, int32_t other)
+{
+    const int wall = lone_wall(&mesh->triangles[other]);
+    if (wall < 0)
+        return false;
+    const int32_t there = centimetres(gap_across(mesh, (uint32_t)other, wall));
+    return there < centimetres(gap) || (there == centimetres(gap) && (uint32_t)other < triangle);
+}
+
+static bool is_junction(const muster_triangle *triangle)
+{
+    return triangle->across[0] >= 0 && triangle->across[1] >= 0 && triangle->across[2] >= 0;
+}
+
+static void add_gaps_in(const search *self, uint32_t index)
+{
+    const muster_mesh *mesh = self->mesh;
+    const muster_triangle *triangle = &mesh->triangles[index];
+    const int wall = lone_wall(triangle);
+    if (wall >= 0) {
+        const muster_segment gap = gap_across(mesh, index, wall);
+        if (!narrows(mesh, index, gap, triangle->across[(wall + 1) % 3]) &&
+            !narrows(mesh, index, gap, triangle->across[(wall + 2) % 3]))
+            add_gap(self, gap);
+    }
+    for (int side = 0; is_junction(triangle) && side < 3; side++)
+        if (triangle->across[side] > (int32_t)index &&
+            is_junction(&mesh->triangles[triangle->across[side]]))
+            add_gap(self, muster_mesh_side(mesh, index, side));
+}
+
+static void threshold_corners(const void *thresholds, uint32_t item, muster_vec2 corners[3])
+{
+    const muster_segment line = ((const muster_threshold *)thresholds)[item].line;
+    corners[0] = line.a;
+    corners[1] = corners[2] = line.b;
+}
+
+muster_necks muster_necks_find(const muster_scene *scene, const muster_mesh *mesh, uint32_t size,
+                               const double *caps)
+{
+    muster_necks necks = {0};
+    const search self = {&necks, scene, mesh, muster_mesh_clearance(size)};
+    for (uint32_t site = 0; site < scene->site_count; site++)
+        add_site(&self, site, caps[site]);
+    for (uint32_t index = 0; !muster_scene_is_lean(scene) && index < mesh->triangle_count; index++)
+        add_gaps_in(&self, index);
+    necks.index = muster_index_create(necks.thresholds.items, (uint32_t)necks.thresholds.count,
+                                      threshold_corners, STEP_M, 0.5f * STEP_M);
+    return necks;
+}
+
+void muster_necks_release(muster_necks *necks)
+{
+    free(necks->all.items);
+    free(necks->thresholds.items);
+    muster_index_release(&necks->index);
+    *necks = (muster_necks){0};
+}
+
+bool muster_necks_next(const muster_necks *necks, muster_segment leg, muster_crossing *crossing)
+{
+    const muster_vec2 run = muster_sub(leg.b, leg.a);
+    const uint32_t steps = (uint32_t)(muster_length(run) / STEP_M) + 1;
+    const float beyond = crossing->share;
+    crossing->share = INFINITY;
+    for (uint32_t step = (uint32_t)(muster_max(beyond, 0.0f) * (float)steps);
+         step < steps && crossing->share * (float)steps > (float)step; step++) {
+        const muster_bucket near = muster_index_near(
+            &necks->index, muster_along(leg.a, run, ((float)step + 0.5f) / (float)steps));
+        for (const uint32_t *item = near.begin; item < near.end; item++) {
+            const muster_threshold *threshold = &necks->thresholds.items[*item];
+            if (!muster_segments_cross(threshold->line, leg))
+                continue;
+            const muster_vec2 across = muster_sub(threshold->line.b, threshold->line.a);
+            const float rate = muster_cross(across, run);
+            const float share = muster_cross(across, muster_sub(threshold->line.a, leg.a)) / rate;
+            if (share > beyond && share < crossing->share)
+                *crossing = (muster_crossing){muster_lane_of(threshold->neck, rate > 0.0f), share};
+        }
+    }
+    return crossing->share < INFINITY;
+}
