@@ -21,7 +21,8 @@ struct muster_backend {
     /* The scene and its arrays last until the next is set. */
     muster_status (*set_scene)(muster_backend *self, const muster_scene *scene,
                                muster_error *error);
-    /* Replaces all rows by these, none of which is gone, and takes them over. */
+    /* Replaces all rows by these, none of which is gone, and takes them over. Their stride has
+     * room for their ghosts. */
     muster_status (*set_rows)(muster_backend *self, muster_rows rows, muster_error *error);
     /* Includes those that went in the last tick. */
     muster_status (*get_rows)(muster_backend *self, const muster_rows **rows, muster_error *error);

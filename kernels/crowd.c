@@ -1,6 +1,7 @@
 #include "kernels/crowd.h"
 
 #include "kernels/stage/stagehand.h"
+#include "kernels/stairs/ghosts.h"
 
 struct muster_crowd {
     muster_backend *backend;
@@ -73,6 +74,15 @@ static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first
     }
 }
 
+/* With room for so many rows, and for their ghosts. */
+static muster_rows empty_table(const muster_crowd *crowd, uint32_t count, uint32_t own_columns)
+{
+    muster_rows table =
+        muster_rows_create(count + muster_ghost_capacity(&crowd->scene, count), own_columns);
+    table.count = 0;
+    return table;
+}
+
 muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, size_t part_count,
                                muster_error *error)
 {
@@ -85,8 +95,7 @@ muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, si
         if (crowd->scene.batches[batch].kind->column_count > own_columns)
             own_columns = crowd->scene.batches[batch].kind->column_count;
 
-    muster_rows all = muster_rows_create(count, own_columns);
-    all.count = 0;
+    muster_rows all = empty_table(crowd, count, own_columns);
     muster_rows_append(&all, earlier);
     for (size_t part = 0; part < part_count; part++)
         muster_rows_append(&all, &parts[part]);
@@ -101,8 +110,7 @@ muster_status muster_crowd_edit(muster_crowd *crowd, muster_row_editor *edit, vo
 {
     const muster_rows *earlier;
     MUSTER_TRY(muster_crowd_rows(crowd, &earlier, error));
-    muster_rows all = muster_rows_create(crowd->present, earlier->columns - MUSTER_COMMON_COLUMNS);
-    all.count = 0;
+    muster_rows all = empty_table(crowd, crowd->present, earlier->columns - MUSTER_COMMON_COLUMNS);
     muster_rows_append(&all, earlier);
     for (uint32_t row = 0; row < all.count; row++)
         edit(context, &all, row);
@@ -234,6 +242,10 @@ static muster_status advance(muster_crowd *crowd, muster_orders *orders, muster_
         return muster_fail(error, MUSTER_FAILED,
                            "too many door passages in one step; remove doors that lie on top of "
                            "each other");
+    if (outcome->tally.ghosts > muster_ghost_capacity(&crowd->scene, crowd->present))
+        return muster_fail(error, MUSTER_FAILED,
+                           "too many people see into too many stairs at once; shorten their kind's "
+                           "range, or move the stairs apart");
 
     outcome->tally.gains |= crowd->stagehand.gained;
     qsort(outcome->reports, outcome->tally.reports, sizeof *outcome->reports, by_agent);

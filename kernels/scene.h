@@ -7,6 +7,7 @@
 #include "kernels/routes/field.h"
 #include "kernels/space/clearance.h"
 #include "kernels/space/walls.h"
+#include "kernels/stairs/portal.h"
 
 enum { MUSTER_MAX_PARAMS = 16, MUSTER_MAX_KINDS = 16 };
 
@@ -87,6 +88,7 @@ typedef struct {
     bool is_map;                /* Of Moving AI. */
     muster_walls walls;         /* Their margin is at least every batch's range. */
     muster_clearance clearance; /* Zeroed unless the scene is lean. */
+    muster_stairways stairways;
 
     const muster_scene_site *sites;
     const muster_segment *edges;

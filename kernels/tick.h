@@ -72,6 +72,7 @@ typedef struct {
     uint32_t warned;     /* How many heeded an alarm. */
     uint32_t urges;      /* Not 0 if someone is to search in the next tick. */
     uint32_t sent;       /* As `reports`, against `most_sent`. */
+    uint32_t ghosts;     /* As `reports`, against muster_ghost_capacity. */
 } muster_tally;
 
 /* What the world says about a tick. */
@@ -105,6 +106,7 @@ typedef struct {
     muster_report *reports;
     uint32_t report_capacity;
     muster_missive *sent;
+    uint32_t *ghosts; /* By portal; see kernels/stairs/ghosts.h. */
 } muster_tick;
 
 static inline uint32_t muster_report_capacity(uint32_t row_count)
@@ -133,6 +135,17 @@ MUSTER_FN void muster_raise_to(uint32_t *greatest, uint32_t value)
     while (seen < value && !__atomic_compare_exchange_n(greatest, &seen, value, true,
                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
+#endif
+}
+
+/* Returns the value before. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): as above. */
+MUSTER_FN uint32_t muster_exchange(uint32_t *word, uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+    return atomicExch(word, value);
+#else
+    return __atomic_exchange_n(word, value, __ATOMIC_RELAXED);
 #endif
 }
 

@@ -149,7 +149,12 @@ static muster_status build_field(muster_navigation *self, uint32_t size, int32_t
         muster_geos_destroy(grown);
     }
     muster_field_release(field_of(self, size, goal));
-    *field_of(self, size, goal) = muster_field_create(&self->meshes[size], &zone);
+    float *metres = muster_stairs_tolls(self->terrain->scenario, self->closed);
+    const muster_stairways stairways = muster_terrain_scene(self->terrain).stairways;
+    *field_of(self, size, goal) = muster_field_create_across(
+        &self->meshes[size], &zone,
+        (muster_tolls){stairways.portals, metres, stairways.portal_count});
+    free(metres);
     free(zone.items);
     return MUSTER_OK;
 }
@@ -182,8 +187,11 @@ muster_status muster_navigation_update(muster_navigation *navigation, muster_err
 {
     const muster_terrain *terrain = navigation->terrain;
     bool doors_changed = muster_navigation_has_old_doors(navigation), exits_changed = false;
+    bool ways_changed = doors_changed;
     for (uint32_t site = 0; site < terrain->site_count; site++) {
-        exits_changed |= navigation->closed[site] != (terrain->sites[site].closed != 0);
+        const bool changed = navigation->closed[site] != (terrain->sites[site].closed != 0);
+        exits_changed |= changed;
+        ways_changed |= changed && terrain->scenario->sites.items[site].type == MUSTER_STAIR;
         navigation->closed[site] = terrain->sites[site].closed;
     }
 
@@ -194,7 +202,7 @@ muster_status muster_navigation_update(muster_navigation *navigation, muster_err
             MUSTER_TRY(build_mesh(navigation, size, error));
         for (int32_t goal = -1; goal < (int32_t)terrain->site_count; goal++)
             if (field_of(navigation, size, goal)->starts &&
-                (doors_changed || (exits_changed && goal < 0)))
+                (ways_changed || (exits_changed && goal < 0)))
                 MUSTER_TRY(build_field(navigation, size, goal, error));
     }
     return MUSTER_OK;

@@ -38,6 +38,9 @@ muster_status muster_world_stage(muster_world *world, muster_error *error)
 
     muster_walls_release(&scene->walls);
     scene->walls = muster_terrain_walls(&world->terrain, margin);
+    muster_stairs_stage(scene);
+    scene->stairways.shares = world->stair_shares.items;
+    scene->stairways.share_count = (uint32_t)world->stair_shares.count;
     muster_scene_choose_tick(scene, world->largest_radius);
     muster_zones_stage(&world->zones, scene);
     scene->boards = world->navigation->boards;
@@ -88,6 +91,8 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
     muster_choice_enrol(&world->choice, group, recruits->kind,
                         (uint32_t)world->ledger.arrivals.count);
     MUSTER_PUSH(world->top_speeds, recruits->top_speed);
+    for (uint32_t row = 0; recruits->stair_shares && row < group->count; row++)
+        MUSTER_PUSH(world->stair_shares, recruits->stair_shares[row]);
     muster_wayfinder_enrol(&world->wayfinder, group->routing, recruits->top_speed,
                            recruits->kind->acceleration(recruits->params, recruits->top_speed,
                                                         recruits->largest_radius));
@@ -192,6 +197,7 @@ static muster_status admit(muster_world *world, const muster_group *group, intak
         enrol(world, group, &recruits);
     else
         free(recruits.via);
+    free(recruits.stair_shares);
     return status;
 }
 

@@ -47,6 +47,8 @@ struct muster_world {
     MUSTER_ARRAY(float) top_speeds;
     float largest_radius;
 
+    MUSTER_ARRAY(muster_stair_shares) stair_shares; /* By id, if there are stairs. */
+
     MUSTER_ARRAY(muster_due_event) events; /* Pending, by tick and then as they came. */
     uint32_t tick, alarm_tick;
     uint32_t last_start;    /* The tick by which every pre-movement time under way has passed. */

@@ -47,16 +47,50 @@ static GEOSGeometry *crop(const muster_terrain *terrain, GEOSGeometry *shape)
     return shape;
 }
 
-GEOSGeometry *muster_terrain_take_in(const muster_terrain *terrain, const GEOSGeometry *shape)
+GEOSGeometry *muster_terrain_take_in(const muster_terrain *terrain, uint32_t surface,
+                                     const GEOSGeometry *shape)
 {
-    return simplify(crop(terrain, muster_shape_shift(shape, terrain->origin)));
+    return simplify(crop(terrain, muster_sheet_shape(&terrain->sheet, surface, shape)));
+}
+
+static muster_status lay_surfaces(muster_terrain *terrain, muster_error *error)
+{
+    const muster_scenario *scenario = terrain->scenario;
+    const muster_sheet *sheet = &terrain->sheet;
+    GEOSGeometry **parts = MUSTER_NEW(GEOSGeometry *, scenario->surfaces.count);
+    unsigned count = 0;
+    for (; count < scenario->surfaces.count; count++) {
+        GEOSGeometry *plan = muster_sheet_shape(sheet, count, scenario->surfaces.items[count].plan);
+        plan = terrain->grounds[count] =
+            muster_stairs_cut(scenario, sheet, count, 0.0, simplify(plan));
+        if (plan)
+            parts[count] = muster_stairs_add_recesses(scenario, sheet, count,
+                                                      GEOSGeom_clone_r(muster_geos(), plan));
+        if (!parts[count])
+            break;
+    }
+    if (scenario->surfaces.count == 1) {
+        terrain->plan = parts[0];
+    } else {
+        GEOSGeometry *all =
+            GEOSGeom_createCollection_r(muster_geos(), GEOS_GEOMETRYCOLLECTION, parts, count);
+        if (all && count == scenario->surfaces.count)
+            terrain->plan = GEOSUnaryUnion_r(muster_geos(), all);
+        muster_geos_destroy(all);
+    }
+    free(parts);
+    return terrain->plan ? MUSTER_OK : muster_terrain_fail(terrain, error);
 }
 
 static muster_status add_site(muster_terrain *terrain, uint32_t index,
                               const GEOSPreparedGeometry *plan, muster_error *error)
 {
     const muster_site *site = &terrain->scenario->sites.items[index];
-    GEOSGeometry *shape = muster_terrain_take_in(terrain, site->shape);
+    GEOSGeometry *shape = muster_terrain_take_in(terrain, site->surface, site->shape);
+    /* A goal in a recess would lead people onto the stair, and straight back. */
+    if (site->type == MUSTER_EXIT || site->type == MUSTER_PLACE)
+        shape = muster_stairs_cut(terrain->scenario, &terrain->sheet, site->surface,
+                                  2 * MUSTER_TOUCH_M, shape);
     terrain->shapes[index] = shape;
     if (!shape)
         return muster_terrain_fail(terrain, error);
@@ -66,9 +100,10 @@ static muster_status add_site(muster_terrain *terrain, uint32_t index,
     if (terrain->edges.count == first ||
         GEOSPreparedDistanceWithin_r(muster_geos(), plan, shape, 0.4 * MUSTER_TOUCH_M) != 1)
         return muster_reject(error, site->source,
-                             "%s '%s' lies inside a wall or outside the plan; move it so that it "
+                             "%s '%s' lies inside a wall%s or outside the plan; move it so that it "
                              "touches the walkable area",
-                             muster_site_noun(site), site->name);
+                             muster_site_noun(site), site->name,
+                             terrain->scenario->stairs.count ? ", behind a stair's end" : "");
 
     muster_scene_site *placed = &terrain->sites[index];
     *placed = (muster_scene_site){
@@ -91,22 +126,26 @@ muster_status muster_terrain_create(const muster_scenario *scenario, muster_terr
     *terrain = (muster_terrain){
         .scenario = scenario,
         .sheet = muster_sheet_lay_out(scenario),
+        .grounds = MUSTER_NEW(GEOSGeometry *, scenario->surfaces.count),
         .shapes = MUSTER_NEW(GEOSGeometry *, scenario->sites.count),
         .sites = MUSTER_NEW(muster_scene_site, scenario->sites.count),
         .site_count = (uint32_t)scenario->sites.count,
     };
     terrain->origin = terrain->sheet.frames[0].anchor;
-    if (scenario->floor_count > 1)
-        return muster_reject(error, scenario->plan_source, "several floors cannot be run yet");
-    terrain->plan = simplify(muster_shape_shift(scenario->plan, terrain->origin));
-    if (!terrain->plan)
-        return muster_terrain_fail(terrain, error);
+    terrain->portals = muster_stairs_portals(scenario, &terrain->sheet);
+    MUSTER_TRY(lay_surfaces(terrain, error));
     muster_shape_trace(terrain->plan, &terrain->outline);
     if (terrain->outline.count < 3)
         return muster_reject(error, scenario->plan_source,
                              "the plan has no area; give it in metres");
     muster_segments_bound(terrain->outline.items, terrain->outline.count, &terrain->low,
                           &terrain->high);
+    const muster_vec2 extent = muster_sub(terrain->high, terrain->low);
+    if (scenario->floor_count > 1 && muster_max(extent.x, extent.y) > MUSTER_MAX_EXTENT_M)
+        return muster_reject(error, scenario->plan_source,
+                             "side by side, the floors are over %.0f m across; use fewer or "
+                             "smaller ones",
+                             MUSTER_MAX_EXTENT_M);
 
     const GEOSPreparedGeometry *plan = GEOSPrepare_r(geos, terrain->plan);
     muster_status status = MUSTER_OK;
@@ -120,6 +159,10 @@ void muster_terrain_release(muster_terrain *terrain)
 {
     for (uint32_t site = 0; site < terrain->site_count; site++)
         muster_geos_destroy(terrain->shapes[site]);
+    for (size_t i = 0; terrain->grounds && i < terrain->scenario->surfaces.count; i++)
+        muster_geos_destroy(terrain->grounds[i]);
+    free(terrain->grounds);
+    free(terrain->portals);
     muster_geos_destroy(terrain->plan);
     muster_sheet_release(&terrain->sheet);
     free(terrain->shapes);
@@ -135,6 +178,9 @@ muster_scene muster_terrain_scene(const muster_terrain *terrain)
         .low = terrain->low,
         .high = terrain->high,
         .is_map = terrain->scenario->plan_is_map,
+        .stairways = {.portals = terrain->portals,
+                      .portal_count = MUSTER_PORTALS_PER_STAIR * terrain->sheet.stairs.count,
+                      .border = (float)terrain->sheet.floors.low.y},
         .sites = terrain->sites,
         .site_count = terrain->site_count,
         .edges = terrain->edges.items,
@@ -147,9 +193,12 @@ muster_walls muster_terrain_walls(const muster_terrain *terrain, float margin)
     MUSTER_ARRAY(muster_door_leaf) leaves = {0};
     for (uint32_t index = 0; index < terrain->site_count; index++) {
         const muster_scene_site *site = &terrain->sites[index];
+        /* A stair closes at its ends. Its line only counts. */
+        const bool closed =
+            site->closed && terrain->scenario->sites.items[index].type == MUSTER_DOOR;
         for (uint32_t i = 0; !site->is_exit && !site->is_place && i < site->edge_count; i++)
             MUSTER_PUSH(leaves, (muster_door_leaf){terrain->edges.items[site->first_edge + i],
-                                                   (int32_t)index, site->closed});
+                                                   (int32_t)index, closed});
     }
     muster_walls walls = muster_walls_create(&terrain->outline, leaves.items, leaves.count, margin);
     free(leaves.items);

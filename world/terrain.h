@@ -1,16 +1,18 @@
-/* A scenario's plan and sites, moved to a local origin where floats are fine enough. */
+/* A scenario's plans and sites, laid on the sheet. */
 #ifndef MUSTER_WORLD_TERRAIN_H
 #define MUSTER_WORLD_TERRAIN_H
 
 #include "kernels/scene.h"
 #include "world/geometry/shapes.h"
-#include "world/sheet.h"
+#include "world/stairs.h"
 
 typedef struct {
     const muster_scenario *scenario;
     muster_sheet sheet;
-    muster_point origin; /* The sheet's. */
-    GEOSGeometry *plan;
+    muster_point origin;    /* The sheet's. */
+    GEOSGeometry *plan;     /* All surfaces, with the recesses behind the portals. */
+    GEOSGeometry **grounds; /* By surface, without them: where people may be put. */
+    muster_portal *portals;
     GEOSGeometry **shapes; /* By site. */
     muster_outline outline, edges;
     muster_scene_site *sites; /* Whoever closes or opens one sets `closed`. */
@@ -24,9 +26,10 @@ muster_status muster_terrain_create(const muster_scenario *scenario, muster_terr
 void muster_terrain_release(muster_terrain *terrain);
 
 /* A copy of a site's or a zone's shape, as the terrain keeps them. NULL if GEOS fails. */
-GEOSGeometry *muster_terrain_take_in(const muster_terrain *terrain, const GEOSGeometry *shape);
+GEOSGeometry *muster_terrain_take_in(const muster_terrain *terrain, uint32_t surface,
+                                     const GEOSGeometry *shape);
 
-/* A scene with the terrain's bounds and sites, and nothing else yet. */
+/* A scene with the terrain's bounds, sites and portals, and nothing else yet. */
 muster_scene muster_terrain_scene(const muster_terrain *terrain);
 
 /* With the doors as they are now. */

@@ -142,6 +142,10 @@ static muster_status find(void *context, muster_errand *errands, size_t count,
 {
     muster_wayfinder *wayfinder = context;
     const muster_terrain *terrain = wayfinder->navigation->terrain;
+    if (terrain->scenario->floor_count > 1)
+        return muster_fail(error, MUSTER_FAILED,
+                           "an agent has asked for a route to a point, which needs a scenario with "
+                           "one floor; give its group an exit or a place as its goal");
     if (!wayfinder->atlas)
         wayfinder->atlas = muster_atlas_create(terrain->scenario, terrain->origin);
     muster_errand **sorted = MUSTER_NEW(muster_errand *, count);

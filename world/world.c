@@ -63,6 +63,7 @@ void muster_world_destroy(muster_world *world)
     muster_wayfinder_release(&world->wayfinder);
     free(world->scene.clearance.metres);
     muster_walls_release(&world->scene.walls);
+    muster_index_release(&world->scene.stairways.index);
     muster_navigation_destroy(world->navigation);
     muster_navigation_destroy(world->all_open);
     muster_zones_release(&world->zones);
@@ -80,6 +81,7 @@ void muster_world_destroy(muster_world *world)
         free(world->groups.items[i].via);
     free(world->groups.items);
     free(world->top_speeds.items);
+    free(world->stair_shares.items);
     free(world->permits.items);
     free(world->events.items);
     muster_ledger_release(&world->ledger);

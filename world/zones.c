@@ -4,7 +4,8 @@ static muster_status lay_zone(muster_terrain *terrain, muster_zones *zones, size
                               muster_error *error)
 {
     const muster_zone *zone = &terrain->scenario->zones.items[index];
-    GEOSGeometry *shape = zones->shapes[index] = muster_terrain_take_in(terrain, zone->shape);
+    GEOSGeometry *shape = zones->shapes[index] =
+        muster_terrain_take_in(terrain, zone->surface, zone->shape);
     if (!shape)
         return muster_terrain_fail(terrain, error);
     if (GEOSRelatePattern_r(muster_geos(), shape, terrain->plan, "2********") != 1)

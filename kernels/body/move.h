@@ -4,6 +4,7 @@
 #define MUSTER_KERNELS_MOVE_H
 
 #include "kernels/body/gates.h"
+#include "kernels/stairs/climb.h"
 
 /* The leash runs down this fast even at a standstill. */
 #define MUSTER_LEASH_M_S 1.0f
@@ -140,12 +141,39 @@ MUSTER_FN muster_vec2 muster_slide(const muster_walls *walls, muster_bucket clos
     return from;
 }
 
+/* For a step that ends behind a portal. What is left of it there meets the walls and doors before
+ * the twin. Returns whether it is let in, and then ends the path there, as seen from this side. */
+MUSTER_FN bool muster_step_through(const muster_tick *tick, uint32_t row, uint32_t portal,
+                                   muster_passage *path)
+{
+    const muster_rows *rows = &tick->next;
+    const muster_walls *walls = &tick->scene.walls;
+    const muster_portal *portals = tick->scene.stairways.portals;
+    const uint32_t twin = muster_portal_twin(portal);
+    const float along = muster_portal_crossing(&portals[portal], path->line);
+    const muster_vec2 sill = muster_portal_point(&portals[twin], -along, 0.0f);
+    const muster_vec2 rest = muster_sub(muster_portal_carry(portals, portal, path->line.b), sill);
+    const muster_passage beyond = {{muster_portal_carry(portals, portal, path->line.a),
+                                    muster_slide(walls, muster_index_near(&walls->index, sill),
+                                                 sill, rest, rows->radius[row])},
+                                   false};
+    if (!muster_portal_admits(&tick->scene, portal, rows, row) ||
+        !muster_doors_admit(tick, rows, row, *path) || !muster_doors_admit(tick, rows, row, beyond))
+        return false;
+    muster_doors_pass(tick, rows, row, *path);
+    muster_doors_pass(tick, rows, row, beyond);
+    path->line.b = muster_portal_carry(portals, twin, beyond.line.b);
+    return true;
+}
+
 /* For a body that muster_move_freely left in place. */
 MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
 {
     const muster_rows *rows = &tick->next;
     const muster_walls *walls = &tick->scene.walls;
-    float dt = tick->orders.dt, radius = rows->radius[row];
+    const muster_stairways *stairways = &tick->scene.stairways;
+    float dt = tick->orders.dt * muster_stair_share(stairways, rows, row);
+    float radius = rows->radius[row];
     muster_vec2 from = muster_rows_position(rows, row);
     muster_vec2 step = muster_vec(rows->vx[row] * dt, rows->vy[row] * dt);
     float length = muster_length(step), longest = walls->margin - radius - MUSTER_SLIDE_SLACK_M;
@@ -164,9 +192,14 @@ MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
     }
     muster_passage path = {{from, muster_slide(walls, close, from, step, radius)}, false};
 
-    if (!outlook.in_doorway)
+    const muster_threshold threshold = muster_find_threshold(stairways, path.line);
+    if (!outlook.in_doorway && threshold.distance > MUSTER_DOORWAY_M)
         rows->last_door[row] = 0;
-    if (outlook.to_door < length + MUSTER_SLIDE_SLACK_M) {
+    bool crosses = threshold.entered >= 0;
+    if (crosses) {
+        crosses = muster_step_through(tick, row, (uint32_t)threshold.entered, &path);
+        path.line.b = crosses ? path.line.b : from;
+    } else if (outlook.to_door < length + MUSTER_SLIDE_SLACK_M) {
         if (muster_doors_admit(tick, rows, row, path))
             muster_doors_pass(tick, rows, row, path);
         else
@@ -179,9 +212,14 @@ MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
     rows->vx[row] = moved.x / dt;
     rows->vy[row] = moved.y / dt;
     /* The discount covers the rounding of many small steps. */
-    float leeway =
-        0.9f * muster_min(outlook.to_wall - radius, outlook.to_door) - muster_length(moved);
-    rows->leeway[row] = rows->last_door[row] ? 0.0f : leeway - MUSTER_WALL_TOLERANCE_M;
+    float to_line = muster_min(outlook.to_door, threshold.distance);
+    float leeway = 0.9f * muster_min(outlook.to_wall - radius, to_line) - muster_length(moved);
+    bool watched = rows->last_door[row] || crosses || muster_is_on_stair(stairways, from);
+    rows->leeway[row] = watched ? 0.0f : leeway - MUSTER_WALL_TOLERANCE_M;
+    if (crosses) {
+        muster_carry_row(stairways->portals, (uint32_t)threshold.entered, rows, row);
+        rows->leash[row] = 0.0f;
+    }
 }
 
 #endif

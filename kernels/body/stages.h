@@ -4,6 +4,7 @@
  *       setup (if muster_tick_needs_setup), muster_brief_row
  *   on `now`, if there is mail:  each kind's read
  *   on `now`, if muster_tick_needs_search:  the search of each kind that seeks
+ *   on `now`, if there are portals:  muster_cast_ghosts
  *   sort `now` by place into `next`, leaving out the rows that are gone
  *   on `next`:  each kind's action, muster_move_freely, muster_settle_row, each kind's done
  *
@@ -16,6 +17,7 @@
 
 #include "kernels/body/pace.h"
 #include "kernels/body/schedule.h"
+#include "kernels/stairs/ghosts.h"
 
 static inline bool muster_tick_needs_setup(const muster_orders *orders)
 {

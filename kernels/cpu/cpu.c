@@ -1,8 +1,8 @@
 #include "kernels/cpu/cpu.h"
 
 #include "kernels/body/stages.h"
+#include "kernels/cpu/glimpse.h"
 #include "kernels/cpu/lean.h"
-#include "kernels/cpu/survey.h"
 
 /* A task's rows go through all stages while they are in the first-level cache. */
 enum { ROWS_PER_TASK = 256 };
@@ -67,6 +67,14 @@ static void search_task(void *context, uint32_t task, uint32_t worker)
                 self->workspaces + worker * self->workspace_words);
 }
 
+static void ghost_task(void *context, uint32_t task, uint32_t worker)
+{
+    (void)worker;
+    const muster_tick *tick = context;
+    for (uint32_t row = task * ROWS_PER_TASK; row < task_end(task, tick->now.count); row++)
+        muster_cast_ghosts(tick, row);
+}
+
 /* Also fills the last block, so that idle lanes hold harmless numbers. */
 static void copy_sorted(const cpu_backend *self, uint32_t first, uint32_t end)
 {
@@ -121,6 +129,8 @@ MUSTER_FN void advance_block(cpu_backend *self, muster_surveyor *surveyor, uint3
         block->lanes = lanes_of_batch(tick, first, lanes, block->batch);
         if (block->lanes) {
             muster_survey(surveyor, tick, &self->strips, width);
+            if (tick->scene.stairways.portal_count > 0)
+                muster_glimpse(surveyor, tick);
             tick->scene.batches[block->batch].kind->action[self->isa](tick, block);
         }
     }
@@ -183,6 +193,10 @@ static void sort_and_advance(cpu_backend *self, uint32_t present)
     tick->next.count = present;
     if (!self->strips_fit)
         lay_out_strips(self);
+    if (tick->scene.stairways.portal_count > 0) {
+        memset(tick->ghosts, 0, tick->scene.stairways.portal_count * sizeof *tick->ghosts);
+        muster_pool_run(self->pool, ghost_task, tick, task_count(tick->now.count));
+    }
     muster_strips_sort(&self->strips, &tick->now, self->pool);
     muster_pool_run(self->pool, variants[self->isa].advance, self, task_count(present));
 
@@ -224,6 +238,8 @@ static muster_status set_scene(muster_backend *base, const muster_scene *scene, 
     cpu_backend *self = (cpu_backend *)base;
     self->tick.scene = *scene;
     self->strips_fit = false;
+    const uint32_t portals = scene->stairways.portal_count;
+    self->tick.ghosts = muster_resize(self->tick.ghosts, portals + 1, sizeof(uint32_t));
     self->workspace_words = muster_scene_workspace_words(scene);
     self->workspaces =
         muster_resize(self->workspaces, muster_pool_size(self->pool) * self->workspace_words + 1,
@@ -233,7 +249,7 @@ static muster_status set_scene(muster_backend *base, const muster_scene *scene, 
         free(surveyor->block.walls);
         free(surveyor->listed_in);
         surveyor->block.walls = MUSTER_NEW(uint32_t, scene->walls.count);
-        surveyor->listed_in = MUSTER_NEW(uint64_t, scene->walls.count);
+        surveyor->listed_in = MUSTER_NEW(uint64_t, (size_t)scene->walls.count + portals);
     }
     return MUSTER_OK;
 }
@@ -252,7 +268,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     muster_tick *tick = &self->tick;
     release_rows(tick);
     tick->now = rows;
-    tick->next = muster_rows_create(rows.count, rows.columns - MUSTER_COMMON_COLUMNS);
+    tick->next = muster_rows_create(rows.stride, rows.columns - MUSTER_COMMON_COLUMNS);
     tick->report_capacity = muster_report_capacity(rows.count);
     tick->reports = MUSTER_NEW(muster_report, tick->report_capacity);
     self->strips_fit = false;
@@ -276,6 +292,7 @@ static void destroy(muster_backend *base)
     muster_strips_release(&self->strips);
     release_rows(&self->tick);
     free(self->tick.sent);
+    free(self->tick.ghosts);
     free(self);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     _Alignas(64) muster_block block;
     size_t capacity;             /* Of the arrays by neighbour. */
     float *x, *y;                /* Of the neighbours, if there are walls. */
-    uint64_t *listed_in, serial; /* By wall: the last survey that listed it. */
+    uint64_t *listed_in, serial; /* By wall, and then by portal: the last survey that listed it. */
 } muster_surveyor;
 
 /* Lanes that lie close together in one strip. */

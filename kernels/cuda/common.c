@@ -15,6 +15,11 @@ MUSTER_FN void brief_row(const muster_job *job, uint32_t row)
     muster_brief_row(&job->tick, row);
 }
 
+MUSTER_FN void haunt_row(const muster_job *job, uint32_t row)
+{
+    muster_cast_ghosts(&job->tick, row);
+}
+
 MUSTER_FN uint32_t *start_of_cell(const muster_job *job, uint32_t row)
 {
     muster_vec2 position = muster_rows_position(&job->tick.now, row);
@@ -78,6 +83,7 @@ MUSTER_FN void move_row(const muster_job *job, uint32_t row)
 
 MUSTER_KERNEL(common, change, change_row)
 MUSTER_KERNEL(common, brief, brief_row)
+MUSTER_KERNEL(common, haunt, haunt_row)
 MUSTER_KERNEL(common, count, count_row)
 MUSTER_KERNEL(common, scan, scan_fan)
 MUSTER_KERNEL(common, spread, spread_to_cell)

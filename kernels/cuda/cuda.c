@@ -156,6 +156,14 @@ static void search(cuda_backend *self)
     }
 }
 
+static void haunt(cuda_backend *self)
+{
+    const muster_tick *tick = &self->job.tick;
+    muster_queue_zero(&self->queue, tick->ghosts,
+                      tick->scene.stairways.portal_count * sizeof *tick->ghosts);
+    muster_queue_launch(&self->queue, self->queue.gpu->haunt, &self->job, tick->now.count);
+}
+
 static void advance(cuda_backend *self)
 {
     muster_job *job = &self->job;
@@ -211,6 +219,8 @@ static muster_status step(muster_backend *base, const muster_orders *orders, uin
         deliver(self);
     if (muster_tick_needs_search(orders, &self->harvest->tally))
         search(self);
+    if (tick->scene.stairways.portal_count > 0)
+        haunt(self);
     if (!lean)
         muster_sort_rows(&self->queue, &self->job);
     advance(self);
@@ -235,6 +245,9 @@ static muster_status set_scene(muster_backend *base, const muster_scene *scene, 
 
     muster_queue_begin(queue);
     muster_queue_free(queue, &self->scene_memory);
+    if (scene->stairways.portal_count > 0)
+        self->job.tick.ghosts = muster_queue_alloc(
+            queue, &self->scene_memory, scene->stairways.portal_count * sizeof(uint32_t));
     return muster_scene_copy(queue, &self->scene_memory, scene, &self->job.tick.scene, error);
 }
 

@@ -66,6 +66,9 @@ muster_status muster_scene_copy(muster_queue *queue, muster_holding *holding,
     MOVE(copy->fields, field_count);
     MOVE(copy->walls.items, copy->walls.count);
     move_index(to, &copy->walls.index);
+    MOVE(copy->stairways.portals, copy->stairways.portal_count);
+    MOVE(copy->stairways.shares, copy->stairways.share_count);
+    move_index(to, &copy->stairways.index);
     MOVE(copy->sites, copy->site_count);
     MOVE(copy->slow_zones, copy->slow_zone_count);
     MOVE(copy->edges, copy->edge_count);

@@ -85,7 +85,7 @@ static inline uint32_t muster_scene_workspace_words(const muster_scene *scene)
 /* Call it once the scene has its walls and batches. */
 static inline void muster_scene_choose_tick(muster_scene *scene, float largest_radius)
 {
-    bool lean = scene->batch_count > 0;
+    bool lean = scene->batch_count > 0 && scene->stairways.portal_count == 0;
     for (uint32_t batch = 0; batch < scene->batch_count; batch++)
         lean &= scene->batches[batch].kind->solitary;
     free(scene->clearance.metres);

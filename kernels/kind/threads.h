@@ -7,6 +7,7 @@
 #include "kernels/cuda/job.h"
 #include "kernels/kind/search.h"
 #include "kernels/kind/voice.h"
+#include "kernels/stairs/ghosts.h"
 #ifdef MUSTER_WEIGH
 #include "kernels/kind/nearest.h"
 #endif
@@ -29,7 +30,7 @@ typedef struct {
     uint32_t row, collisions;
     float range, reach; /* The reach allows for rounding. */
     muster_bucket walls;
-    uint32_t *neighbours; /* Their rows in `next`. */
+    uint32_t *neighbours; /* Their rows in `now`. */
     uint32_t neighbour_count;
 #ifdef MUSTER_WEIGH
     muster_shortlist *nearest;
@@ -95,6 +96,35 @@ MUSTER_FN void muster_thread_meet(muster_thread *thread, const muster_tick *tick
     MUSTER_SCRATCH(MUSTER_KEEP)
 }
 
+MUSTER_FN void muster_thread_find(muster_thread *thread, const muster_tick *tick, uint32_t row,
+                                  muster_pass pass)
+{
+    if (pass != MUSTER_LISTING_PASS)
+        muster_thread_meet(thread, tick, row, pass);
+    else if (thread->neighbour_count++ < MUSTER_LISTED_NEIGHBOURS)
+        thread->neighbours[thread->neighbour_count - 1] = row;
+}
+
+MUSTER_FN void muster_thread_search_portals(muster_thread *thread, const muster_tick *tick,
+                                            muster_pass pass)
+{
+    const muster_vec2 here = muster_vec(thread->me.x, thread->me.y);
+    muster_bucket near = muster_index_near(&tick->scene.stairways.index, here);
+    for (const uint32_t *item = near.begin; item < near.end; item++) {
+        const muster_portal *portal = &tick->scene.stairways.portals[*item];
+        if (!muster_looks_into(&tick->scene, portal, here))
+            continue;
+        for (uint32_t ghost = tick->ghosts[*item]; ghost;
+             ghost = *muster_next_ghost(&tick->now, ghost)) {
+            const muster_vec2 there = muster_rows_position(&tick->now, ghost);
+            const muster_vec2 offset = muster_sub(there, here);
+            if (muster_dot(offset, offset) < thread->range * thread->range &&
+                muster_portal_shows(portal, here, there))
+                muster_thread_find(thread, tick, ghost, pass);
+        }
+    }
+}
+
 /* Positions are read from `next`, where they lie in order, and have not changed yet. */
 MUSTER_FN void muster_thread_search_slots(muster_thread *thread, const muster_job *job,
                                           uint32_t slot, uint32_t end, muster_pass pass)
@@ -106,10 +136,7 @@ MUSTER_FN void muster_thread_search_slots(muster_thread *thread, const muster_jo
         if (!(muster_dot(offset, offset) < thread->range * thread->range) || slot == thread->row ||
             !muster_thread_sees(thread, tick->scene.walls.items, other))
             continue;
-        if (pass != MUSTER_LISTING_PASS)
-            muster_thread_meet(thread, tick, job->grid.order[slot], pass);
-        else if (thread->neighbour_count++ < MUSTER_LISTED_NEIGHBOURS)
-            thread->neighbours[thread->neighbour_count - 1] = slot;
+        muster_thread_find(thread, tick, job->grid.order[slot], pass);
     }
 }
 
@@ -126,6 +153,8 @@ MUSTER_FN void muster_thread_search(muster_thread *thread, const muster_job *job
             muster_thread_search_slots(thread, job, start[0], start[cells], pass);
         }
     }
+    if (job->tick.scene.stairways.portal_count > 0)
+        muster_thread_search_portals(thread, &job->tick, pass);
 }
 
 MUSTER_FN void muster_thread_meet_all(muster_thread *thread, const muster_job *job,
@@ -136,7 +165,7 @@ MUSTER_FN void muster_thread_meet_all(muster_thread *thread, const muster_job *j
         return;
     }
     for (uint32_t i = 0; i < thread->neighbour_count; i++)
-        muster_thread_meet(thread, &job->tick, job->grid.order[thread->neighbours[i]], pass);
+        muster_thread_meet(thread, &job->tick, thread->neighbours[i], pass);
 }
 
 #ifdef MUSTER_WEIGH

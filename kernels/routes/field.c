@@ -1,14 +1,19 @@
 /* Dijkstra's algorithm over the mesh's corners. The goal's edges shine beams outwards, and each
  * corner that a beam reaches shines one into the shadow behind it. The triangles that a beam
- * passes keep it as a window. */
+ * passes keep it as a window. A portal shines like an edge of the goal, once its twin is reached.
+ */
 #include "kernels/routes/field.h"
 
 #include "base/heap.h"
+#include "kernels/routes/crossings.h"
 
 static const double TOLERANCE_M = 1e-6;
 
 /* Room is measured up to this, and narrows towards a bottleneck by this much a metre. */
 static const float MOST_ROOM_M = 40.0f, FUNNEL = 0.5f;
+
+/* Ways lead this far into a portal's recess, so that nobody stops on its line. */
+static const float PAST_PORTAL_M = 0.05f;
 
 typedef struct {
     double x, y;
@@ -39,8 +44,12 @@ typedef struct {
 typedef struct {
     const muster_mesh *mesh;
     corner *corners;
-    muster_heap queue;
-    source source; /* Of the beam that is being spread. */
+    muster_crossings crossings;
+    muster_heap queue;    /* Of corners, and with numbers above theirs, of the crossings' probes. */
+    double edge_distance; /* Of the edge that shines: 0 for the goal's. */
+    uint32_t edge_portal; /* As a waypoint has it. */
+    size_t edge_count, *last_edge; /* By triangle, the last that was looked for in it. */
+    source source;                 /* Of the beam that is being spread. */
     MUSTER_ARRAY(beam) pending;
     MUSTER_ARRAY(muster_waypoint) waypoints;
     MUSTER_ARRAY(muster_window) windows;
@@ -147,10 +156,29 @@ static void keep_window(solver *self, const beam *light)
     MUSTER_PUSH(self->window_triangles, light->triangle);
 }
 
+static bool lights(const beam *light, vec point)
+{
+    return leftward(light->left, point) <= TOLERANCE_M &&
+           leftward(light->right, point) >= -TOLERANCE_M;
+}
+
+static void reach_probes(solver *self, const beam *light)
+{
+    for (uint32_t number = self->crossings.first_in[light->triangle]; number;) {
+        muster_probe *probe = &self->crossings.probes.items[number - 1];
+        double distance = distance_at(&self->source, widen(probe->point));
+        if (lights(light, widen(probe->point)) && distance < probe->distance - TOLERANCE_M) {
+            probe->distance = distance;
+            muster_heap_push(&self->queue, distance, self->mesh->point_count + number - 1);
+        }
+        number = probe->next;
+    }
+}
+
 static void reach_corner(solver *self, const beam *light, uint32_t point)
 {
     vec where = widen(self->mesh->points[point]);
-    if (leftward(light->left, where) > TOLERANCE_M || leftward(light->right, where) < -TOLERANCE_M)
+    if (!lights(light, where))
         return;
     corner *reached = &self->corners[point];
     double distance = distance_at(&self->source, where);
@@ -203,6 +231,8 @@ static void shine(solver *self, source from, ray left, ray right, uint32_t trian
     while (self->pending.count > 0) {
         beam light = self->pending.items[--self->pending.count];
         keep_window(self, &light);
+        if (self->crossings.first_in)
+            reach_probes(self, &light);
         for (int i = 0; i < 3; i++)
             reach_corner(self, &light, self->mesh->triangles[light.triangle].corner[i]);
         for (int i = 0; i < 3; i++)
@@ -212,14 +242,18 @@ static void shine(solver *self, source from, ray left, ray right, uint32_t trian
 
 static void add_goal_waypoint(solver *self, vec a, vec b)
 {
-    muster_waypoint goal = {.line = {narrow(a), narrow(b)}, .room = MOST_ROOM_M};
+    muster_waypoint goal = {.line = {narrow(a), narrow(b)},
+                            .distance = (float)self->edge_distance,
+                            .room = MOST_ROOM_M,
+                            .portal = self->edge_portal};
     MUSTER_PUSH(self->waypoints, goal);
 }
 
 static void shine_from_goal_point(solver *self, vec point, vec left, vec right, uint32_t triangle)
 {
     add_goal_waypoint(self, point, point);
-    shine(self, (source){.point = point}, (ray){point, left}, (ray){point, right}, triangle);
+    shine(self, (source){.point = point, .distance = self->edge_distance}, (ray){point, left},
+          (ray){point, right}, triangle);
 }
 
 /* Shines from the part of a goal's edge that lies in one triangle, and round that part's ends. */
@@ -243,7 +277,8 @@ static void shine_from_goal_edge(solver *self, vec a, vec b, vec after, uint32_t
     vec first = between(a, b, from), last = between(a, b, to);
     vec run = unit(minus(b, a)), out = to_right(run), next_out = to_right(unit(minus(after, b)));
     add_goal_waypoint(self, first, last);
-    shine(self, (source){first, out, 0.0}, (ray){last, out}, (ray){first, out}, triangle);
+    shine(self, (source){first, out, self->edge_distance}, (ray){last, out}, (ray){first, out},
+          triangle);
     if (starts_at_wall)
         shine_from_goal_point(self, first, out, reverse(run), triangle);
     if (ends_at_wall)
@@ -252,30 +287,49 @@ static void shine_from_goal_edge(solver *self, vec a, vec b, vec after, uint32_t
         shine_from_goal_point(self, last, next_out, out, triangle);
 }
 
-static void shine_from_goal(solver *self, const muster_outline *goal)
+/* Shines to the right of an edge, from each triangle that it runs through. */
+static void shine_from_edge(solver *self, muster_segment edge, muster_vec2 after)
 {
-    const muster_index *index = &self->mesh->index;
-    size_t *seen_by = MUSTER_NEW(size_t, self->mesh->triangle_count);
-    for (size_t first = 0, end; first < goal->count; first = end) {
-        end = muster_outline_ring_end(goal, first);
-        for (size_t i = first; i < end; i++) {
-            muster_segment edge = goal->items[i];
-            vec a = widen(edge.a), b = widen(edge.b);
-            vec after = widen(goal->items[i + 1 < end ? i + 1 : first].b);
-            /* Steps of the index's margin meet every triangle on the edge. */
-            size_t steps = (size_t)(length(minus(b, a)) / self->mesh->margin) + 1;
-            for (size_t step = 0; step <= steps; step++) {
-                vec probe = between(a, b, (double)step / (double)steps);
-                muster_bucket near = muster_index_near(index, narrow(probe));
-                for (const uint32_t *item = near.begin; item < near.end; item++) {
-                    if (seen_by[*item] != i + 1)
-                        shine_from_goal_edge(self, a, b, after, *item);
-                    seen_by[*item] = i + 1;
-                }
-            }
+    const vec a = widen(edge.a), b = widen(edge.b);
+    self->edge_count++;
+    /* Steps of the index's margin meet every triangle on the edge. */
+    size_t steps = (size_t)(length(minus(b, a)) / self->mesh->margin) + 1;
+    for (size_t step = 0; step <= steps; step++) {
+        vec point = between(a, b, (double)step / (double)steps);
+        muster_bucket near = muster_index_near(&self->mesh->index, narrow(point));
+        for (const uint32_t *item = near.begin; item < near.end; item++) {
+            if (self->last_edge[*item] != self->edge_count)
+                shine_from_goal_edge(self, a, b, widen(after), *item);
+            self->last_edge[*item] = self->edge_count;
         }
     }
-    free(seen_by);
+}
+
+static void shine_from_goal(solver *self, const muster_outline *goal)
+{
+    for (size_t first = 0, end; first < goal->count; first = end) {
+        end = muster_outline_ring_end(goal, first);
+        for (size_t i = first; i < end; i++)
+            shine_from_edge(self, goal->items[i], goal->items[i + 1 < end ? i + 1 : first].b);
+    }
+    for (uint32_t probe = 0; probe < self->crossings.probes.count; probe++)
+        if (self->crossings.probes.items[probe].distance == 0.0)
+            muster_heap_push(&self->queue, 0.0, self->mesh->point_count + probe);
+}
+
+static void shine_from_portal(solver *self, uint32_t probe, double distance)
+{
+    if (distance != self->crossings.probes.items[probe].distance)
+        return;
+    const int32_t index = muster_crossings_settle(&self->crossings, probe);
+    if (index < 0)
+        return;
+    const muster_portal *portal = &self->crossings.tolls.portals[index];
+    const muster_segment edge = {muster_portal_point(portal, portal->half_width, -PAST_PORTAL_M),
+                                 muster_portal_point(portal, -portal->half_width, -PAST_PORTAL_M)};
+    self->edge_distance = distance + self->crossings.tolls.metres[index];
+    self->edge_portal = (uint32_t)index + 1;
+    shine_from_edge(self, edge, edge.b);
 }
 
 /* The triangles round a point, anticlockwise from its wall; -1 after the last. */
@@ -378,7 +432,16 @@ static muster_field collect(solver *self)
 
 muster_field muster_field_create(const muster_mesh *mesh, const muster_outline *goal)
 {
-    solver self = {.mesh = mesh, .corners = MUSTER_NEW(corner, mesh->point_count)};
+    return muster_field_create_across(mesh, goal, (muster_tolls){0});
+}
+
+muster_field muster_field_create_across(const muster_mesh *mesh, const muster_outline *goal,
+                                        muster_tolls tolls)
+{
+    solver self = {.mesh = mesh,
+                   .corners = MUSTER_NEW(corner, mesh->point_count),
+                   .crossings = muster_crossings_create(mesh, goal, tolls),
+                   .last_edge = MUSTER_NEW(size_t, mesh->triangle_count)};
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
         for (int side = 0; side < 3; side++)
             if (mesh->triangles[triangle].across[side] < 0)
@@ -388,11 +451,15 @@ muster_field muster_field_create(const muster_mesh *mesh, const muster_outline *
     shine_from_goal(&self, goal);
     while (self.queue.count > 0) {
         muster_heap_entry nearest = muster_heap_pop(&self.queue);
-        if (nearest.key == self.corners[nearest.value].distance)
+        if (nearest.value >= mesh->point_count)
+            shine_from_portal(&self, nearest.value - mesh->point_count, nearest.key);
+        else if (nearest.key == self.corners[nearest.value].distance)
             shine_round_corner(&self, nearest.value);
     }
 
     muster_field field = collect(&self);
+    muster_crossings_release(&self.crossings);
+    free(self.last_edge);
     free(self.corners);
     free(self.queue.items);
     free(self.pending.items);

@@ -4,16 +4,19 @@
 #define MUSTER_KERNELS_FIELD_H
 
 #include "kernels/routes/mesh.h"
+#include "kernels/stairs/portal.h"
 
 /* People pass a corner at this distance, where there is room. */
 #define MUSTER_CORNER_GAP_M 0.1f
 
-/* What a shortest way heads for: a corner to turn round, or a piece of the goal's edge. */
+/* What a shortest way heads for: a corner to turn round, or a piece of the goal's edge or of a
+ * portal. */
 typedef struct {
     muster_segment line; /* A corner has both ends alike. */
     float distance;      /* From here to the goal. */
     muster_vec2 outward; /* Away from the corner's wall; zero at the goal. */
     float room;          /* How wide of the corner one can pass. */
+    uint32_t portal;     /* 1 + the index of the one that it is a piece of, or 0. */
 } muster_waypoint;
 
 /* The points p with dot(normal, p - waypoint.line.a) >= offset. */
@@ -71,6 +74,17 @@ MUSTER_FN muster_way muster_field_way(const muster_field *field, muster_footing 
 /* `goal` outlines the area to be reached; its rings may overlap, and reach beyond the mesh.
  * The field is valid outside that area. */
 muster_field muster_field_create(const muster_mesh *mesh, const muster_outline *goal);
+
+/* What it costs, beyond the distance, to step into each portal; INFINITY if it is closed. */
+typedef struct {
+    const muster_portal *portals;
+    const float *metres;
+    uint32_t count;
+} muster_tolls;
+
+/* The same, with ways that lead through portals too. */
+muster_field muster_field_create_across(const muster_mesh *mesh, const muster_outline *goal,
+                                        muster_tolls tolls);
 void muster_field_release(muster_field *field);
 
 #endif

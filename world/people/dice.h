@@ -10,7 +10,8 @@ typedef enum {
     MUSTER_DICE_DELAY,
     MUSTER_DICE_SPOT,
     MUSTER_DICE_GOAL,
-    MUSTER_DICE_CLASS
+    MUSTER_DICE_CLASS,
+    MUSTER_DICE_STAIR
 } muster_dice_use;
 
 typedef struct {

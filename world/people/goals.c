@@ -69,8 +69,8 @@ static muster_status get_to_know(chooser *self, uint32_t size, muster_error *err
     const muster_group *group = self->job->group;
     outlook *known = &self->sizes[size];
     known->regions = label_regions(&self->job->navigation->meshes[size]);
-    MUSTER_TRY(
-        muster_ground_create(self->job->navigation, size, group->goal_area, &known->ground, error));
+    MUSTER_TRY(muster_ground_create(self->job->navigation, size, group->surface, group->goal_area,
+                                    &known->ground, error));
     if (known->ground.mesh.triangle_count == 0)
         return muster_reject(error, group->source,
                              "the goal_area of group '%s' lies in a wall, outside the plan or "
@@ -85,7 +85,7 @@ static muster_status locate_stops(chooser *self, float radius, outlook *known, m
     known->stops = MUSTER_NEW(muster_footing, job->group->via.count);
     for (size_t i = 0; i < job->group->via.count; i++) {
         const muster_stop *stop = &job->group->via.items[i];
-        muster_listed_point listed = {"stop", stop->source, stop->x, stop->y};
+        muster_listed_point listed = {"stop", stop->source, stop->x, stop->y, job->group->surface};
         MUSTER_TRY(muster_locate_listed(job->navigation->terrain, self->plan, listed, &job->via[i],
                                         error));
         MUSTER_TRY(muster_fit_listed(job->navigation, self->plan, listed, job->via[i], radius,
@@ -105,12 +105,16 @@ static muster_status choose(chooser *self, uint32_t row, bool *trapped, muster_e
         MUSTER_TRY(locate_stops(self, rows->radius[row], &self->sizes[size], error));
     }
 
-    muster_listed_point listed = {"goal", group->source, group->goal_x, group->goal_y};
+    muster_listed_point listed = {"goal", group->source, group->goal_x, group->goal_y,
+                                  group->surface};
     if (group->people) {
         const muster_person *person = &group->people[row];
         if (person->goal_x != listed.x || person->goal_y != listed.y)
-            listed = (muster_listed_point){
-                "goal", {group->people_file, person->line}, person->goal_x, person->goal_y};
+            listed = (muster_listed_point){"goal",
+                                           {group->people_file, person->line},
+                                           person->goal_x,
+                                           person->goal_y,
+                                           group->surface};
     }
     muster_footing goal,
         start = muster_mesh_locate(&navigation->meshes[size], muster_rows_position(rows, row));

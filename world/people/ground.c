@@ -1,10 +1,20 @@
 #include "world/people/ground.h"
 
-static muster_status mesh_area(const muster_navigation *navigation, uint32_t size,
+/* What the floor has of the area, on the sheet. */
+static GEOSGeometry *lay_area(const muster_terrain *terrain, uint32_t floor,
+                              const GEOSGeometry *area)
+{
+    if (!area)
+        return GEOSGeom_clone_r(muster_geos(), terrain->grounds[floor]);
+    return muster_stairs_cut(terrain->scenario, &terrain->sheet, floor, 0.0,
+                             muster_sheet_shape(&terrain->sheet, floor, area));
+}
+
+static muster_status mesh_area(const muster_navigation *navigation, uint32_t size, uint32_t floor,
                                const GEOSGeometry *area, muster_mesh *mesh, muster_error *error)
 {
     const GEOSGeometry *room = navigation->standing_room[size];
-    GEOSGeometry *wanted = muster_shape_shift(area, navigation->terrain->origin);
+    GEOSGeometry *wanted = lay_area(navigation->terrain, floor, area);
     GEOSGeometry *both = wanted ? GEOSIntersection_r(muster_geos(), room, wanted) : NULL;
     muster_outline outline = {0};
     muster_status status = muster_shape_trace_on_grid(both, &outline)
@@ -17,12 +27,13 @@ static muster_status mesh_area(const muster_navigation *navigation, uint32_t siz
 }
 
 muster_status muster_ground_create(const muster_navigation *navigation, uint32_t size,
-                                   const GEOSGeometry *area, muster_ground *ground,
+                                   uint32_t floor, const GEOSGeometry *area, muster_ground *ground,
                                    muster_error *error)
 {
-    *ground = (muster_ground){.is_borrowed = !area};
-    if (area)
-        MUSTER_TRY(mesh_area(navigation, size, area, &ground->mesh, error));
+    *ground =
+        (muster_ground){.is_borrowed = !area && navigation->terrain->scenario->floor_count == 1};
+    if (!ground->is_borrowed)
+        MUSTER_TRY(mesh_area(navigation, size, floor, area, &ground->mesh, error));
     else
         ground->mesh = navigation->meshes[size];
     ground->up_to = MUSTER_NEW(double, ground->mesh.triangle_count);

@@ -11,9 +11,9 @@ typedef struct {
     double *up_to;    /* By triangle, the areas summed. */
 } muster_ground;
 
-/* The size has been prepared. `area` is in the plan's coordinates, or NULL for anywhere. */
+/* The size has been prepared. `area` is in the plan's coordinates, or NULL for all the floor. */
 muster_status muster_ground_create(const muster_navigation *navigation, uint32_t size,
-                                   const GEOSGeometry *area, muster_ground *ground,
+                                   uint32_t floor, const GEOSGeometry *area, muster_ground *ground,
                                    muster_error *error);
 void muster_ground_release(muster_ground *ground);
 

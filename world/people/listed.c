@@ -37,15 +37,18 @@ muster_status muster_locate_listed(const muster_terrain *terrain, const GEOSPrep
                                    muster_listed_point point, muster_vec2 *spot,
                                    muster_error *error)
 {
-    double x = point.x - terrain->origin.x, y = point.y - terrain->origin.y;
+    const muster_point laid = muster_sheet_from_plan(
+        &terrain->sheet, (muster_plan_point){point.surface, point.x, point.y});
+    const double x = laid.x, y = laid.y;
     bool in_bounds =
         x >= terrain->low.x && x <= terrain->high.x && y >= terrain->low.y && y <= terrain->high.y;
     *spot = in_bounds ? muster_vec((float)x, (float)y) : terrain->low;
     if (!in_bounds || !covers(plan, *spot, *spot))
         return muster_reject(error, point.source,
-                             "the %s (%.10g, %.10g) lies in a wall, on one, or outside the plan; "
+                             "the %s (%.10g, %.10g) lies in a wall, on one%s, or outside the plan; "
                              "move it onto the walkable area",
-                             point.noun, point.x, point.y);
+                             point.noun, point.x, point.y,
+                             terrain->scenario->stairs.count ? ", behind a stair's end" : "");
     return MUSTER_OK;
 }
 
@@ -68,8 +71,11 @@ static muster_status place_one(const muster_placement *self, const GEOSPreparedG
                                uint32_t row, muster_error *error)
 {
     const muster_person *person = &self->group->people[row];
-    muster_listed_point start = {
-        "start", {self->group->people_file, person->line}, person->x, person->y};
+    muster_listed_point start = {"start",
+                                 {self->group->people_file, person->line},
+                                 person->x,
+                                 person->y,
+                                 self->group->surface};
     const float radius = self->rows->radius[row];
     muster_vec2 spot;
     muster_footing footing;
@@ -85,8 +91,8 @@ static muster_status place_one(const muster_placement *self, const GEOSPreparedG
 
 muster_status muster_place_listed(const muster_placement *placement, muster_error *error)
 {
-    const GEOSPreparedGeometry *plan =
-        GEOSPrepare_r(muster_geos(), placement->navigation->terrain->plan);
+    const GEOSPreparedGeometry *plan = GEOSPrepare_r(
+        muster_geos(), placement->navigation->terrain->grounds[placement->group->surface]);
     muster_status status = MUSTER_OK;
     for (uint32_t row = 0; status == MUSTER_OK && row < placement->rows->count; row++)
         status = place_one(placement, plan, row, error);

@@ -30,6 +30,7 @@ typedef struct {
     const char *noun;
     muster_source source;
     double x, y;
+    uint32_t surface;
 } muster_listed_point;
 
 /* Finds the point in the world's coordinates, if it is on the plan. */

@@ -22,6 +22,20 @@ static double draw(const muster_distribution *distribution, uint64_t seed, uint3
     return muster_distribution_draw(distribution, muster_dice_roll, &dice);
 }
 
+/* Both ways use the same dice: who is fast going down is fast going up. */
+static muster_stair_shares draw_stair_shares(const muster_group *group, const muster_gait *gait,
+                                             uint64_t seed, uint32_t id, double speed)
+{
+    if (group->has_stair_speed)
+        return (muster_stair_shares){
+            (float)(draw(&group->stair_down, seed, id, MUSTER_DICE_STAIR) / speed),
+            (float)(draw(&group->stair_up, seed, id, MUSTER_DICE_STAIR) / speed)};
+    if (gait)
+        return (muster_stair_shares){(float)(gait->down / gait->level),
+                                     (float)(gait->up / gait->level)};
+    return MUSTER_USUAL_STAIR_SHARES;
+}
+
 static void draw_person(const muster_recruiter *self, const muster_group *group, uint32_t row,
                         const muster_gait *gait, muster_recruits *recruits)
 {
@@ -44,6 +58,9 @@ static void draw_person(const muster_recruiter *self, const muster_group *group,
     rows->speed[row] = (float)person.speed;
     rows->radius[row] = (float)draw(&group->radius, scenario->seed, id, MUSTER_DICE_RADIUS);
     rows->delay[row] = (uint32_t)muster_ticks_in(person.start, scenario->dt);
+    if (recruits->stair_shares)
+        recruits->stair_shares[row] =
+            draw_stair_shares(group, gait, scenario->seed, id, person.speed);
 
     recruits->top_speed = muster_max(recruits->top_speed, rows->speed[row]);
     recruits->largest_radius = muster_max(recruits->largest_radius, rows->radius[row]);
@@ -57,6 +74,8 @@ static void draw_people(const muster_recruiter *self, const muster_group *group,
             ? muster_population_deal(group->population, group->count,
                                      self->navigation->terrain->scenario->seed, self->first_id)
             : NULL;
+    if (self->navigation->terrain->scenario->stairs.count > 0)
+        recruits->stair_shares = MUSTER_NEW(muster_stair_shares, group->count);
     for (uint32_t row = 0; row < group->count; row++)
         draw_person(self, group, row, gaits ? &gaits[row] : NULL, recruits);
     free(gaits);
@@ -91,11 +110,19 @@ static muster_status reject_trapped(const muster_terrain *terrain, const muster_
         snprintf(wanted, sizeof wanted, "%s '%s'",
                  muster_site_noun(&terrain->scenario->sites.items[goal]),
                  terrain->scenario->sites.items[goal].name);
+    const muster_scenario *scenario = terrain->scenario;
+    char from[160] = "";
+    if (scenario->floor_count > 1) {
+        const muster_vec2 spot = muster_rows_position(rows, first);
+        snprintf(
+            from, sizeof from, " from '%s'",
+            scenario->surfaces.items[muster_sheet_to_plan(&terrain->sheet, spot).surface].name);
+    }
     return muster_reject(
         error, source,
-        "%u of the %u people in group '%s' cannot reach %s, even with every door "
+        "%u of the %u people in group '%s' cannot reach %s%s, even with every door "
         "open: %s%s. Give them a way at least %.2f m wide, or start them elsewhere",
-        count, group->count, group->name, wanted, names, count > MOST_NAMED ? ", ..." : "",
+        count, group->count, group->name, wanted, from, names, count > MOST_NAMED ? ", ..." : "",
         2 * muster_mesh_clearance(muster_body_size(rows->radius[first])) + 0.006);
 }
 
@@ -116,10 +143,11 @@ static muster_status check_reach(const muster_recruiter *self, const muster_grou
             missed = goal;
         }
         size_t used = strlen(names);
+        const muster_plan_point at =
+            muster_sheet_to_plan(&terrain->sheet, muster_rows_position(rows, row));
         if (count++ < MOST_NAMED)
             snprintf(names + used, sizeof names - used, "%sid %u at (%.2f, %.2f)", used ? ", " : "",
-                     rows->id[row], terrain->origin.x + rows->x[row],
-                     terrain->origin.y + rows->y[row]);
+                     rows->id[row], at.x, at.y);
     }
     return count ? reject_trapped(terrain, group, rows, first, missed, count, names, error)
                  : MUSTER_OK;
@@ -199,6 +227,12 @@ muster_status muster_recruit(const muster_recruiter *recruiter, const muster_gro
     MUSTER_TRY(muster_cast(recruiter->kinds, group,
                            &recruiter->navigation->terrain->scenario->tuning, &recruits->kind,
                            recruits->params, error));
+    if (recruiter->navigation->terrain->scenario->floor_count > 1 &&
+        (recruits->kind->seeks || recruits->kind->serial))
+        return muster_reject(error, group->source,
+                             "kind '%s' plans its own ways, which cannot take stairs; with several "
+                             "floors, use a kind such as 'walker' or 'orca'",
+                             group->kind);
     recruits->guidance = group->is_body          ? MUSTER_STEERED
                          : recruits->kind->roams ? MUSTER_UNGUIDED
                                                  : MUSTER_GUIDED;

@@ -19,11 +19,12 @@ typedef struct {
     muster_guidance guidance;
     float params[MUSTER_MAX_PARAMS];
     muster_rows rows;
-    muster_vec2 *via; /* The group's stops, if they are points. */
+    muster_vec2 *via;                  /* The group's stops, if they are points. */
+    muster_stair_shares *stair_shares; /* By row, if there are stairs. */
     float top_speed, largest_radius;
 } muster_recruits;
 
-/* Release the rows and `via` on failure too. */
+/* Release the rows, `via` and `stair_shares` on failure too. */
 muster_status muster_recruit(const muster_recruiter *recruiter, const muster_group *group,
                              muster_recruits *recruits, muster_error *error);
 

@@ -159,7 +159,8 @@ static muster_status try_to_fit(const muster_placement *placement, uint32_t *fit
     }
 
     MUSTER_TRY(muster_ground_create(placement->navigation, muster_body_size(smallest_radius),
-                                    placement->group->area, &self.ground, error));
+                                    placement->group->surface, placement->group->area, &self.ground,
+                                    error));
     *fitting = self.ground.mesh.triangle_count > 0 ? fill(&self) : 0;
     muster_ground_release(&self.ground);
     return MUSTER_OK;

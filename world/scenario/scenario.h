@@ -102,6 +102,7 @@ typedef struct {
     muster_source source;
     char *name;
     GEOSGeometry *shape; /* Polygons. */
+    uint32_t surface;
     double speed_factor; /* 1 if it slows nobody. */
     bool hazard;
     bool active; /* At time 0. */

@@ -9,7 +9,7 @@ enum { MAX_ZONES = 1000 };
 
 static muster_status read_zone(muster_reader *reader, const muster_field *field, muster_zone *zone)
 {
-    static const char *const keys[] = {"shape", "speed_factor", "hazard", "active", NULL};
+    static const char *const keys[] = {"shape", "speed_factor", "hazard", "active", "floor", NULL};
     static const muster_range factors = {0.05, 1, ""};
     muster_error *error = reader->error;
     if (field->value->type != MUSTER_MAPPING)
@@ -18,6 +18,7 @@ static muster_status read_zone(muster_reader *reader, const muster_field *field,
                              "speed_factor: 0.5} or {shape: \"...\", hazard: true}",
                              zone->name);
     MUSTER_TRY(muster_field_check_keys(field, "a zone", keys, error));
+    MUSTER_TRY(muster_read_floor(reader, field, "a zone", &zone->surface));
     const muster_field *factor = muster_field_find(field, "speed_factor");
     const muster_field *hazard = muster_field_find(field, "hazard");
     const muster_field *shape = muster_field_find(field, "shape");
