@@ -192,12 +192,12 @@ MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
     }
     muster_passage path = {{from, muster_slide(walls, close, from, step, radius)}, false};
 
-    const muster_threshold threshold = muster_find_threshold(stairways, path.line);
-    if (!outlook.in_doorway && threshold.distance > MUSTER_DOORWAY_M)
+    const muster_doorstep doorstep = muster_find_doorstep(stairways, path.line);
+    if (!outlook.in_doorway && doorstep.distance > MUSTER_DOORWAY_M)
         rows->last_door[row] = 0;
-    bool crosses = threshold.entered >= 0;
+    bool crosses = doorstep.entered >= 0;
     if (crosses) {
-        crosses = muster_step_through(tick, row, (uint32_t)threshold.entered, &path);
+        crosses = muster_step_through(tick, row, (uint32_t)doorstep.entered, &path);
         path.line.b = crosses ? path.line.b : from;
     } else if (outlook.to_door < length + MUSTER_SLIDE_SLACK_M) {
         if (muster_doors_admit(tick, rows, row, path))
@@ -212,12 +212,12 @@ MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
     rows->vx[row] = moved.x / dt;
     rows->vy[row] = moved.y / dt;
     /* The discount covers the rounding of many small steps. */
-    float to_line = muster_min(outlook.to_door, threshold.distance);
+    float to_line = muster_min(outlook.to_door, doorstep.distance);
     float leeway = 0.9f * muster_min(outlook.to_wall - radius, to_line) - muster_length(moved);
     bool watched = rows->last_door[row] || crosses || muster_is_on_stair(stairways, from);
     rows->leeway[row] = watched ? 0.0f : leeway - MUSTER_WALL_TOLERANCE_M;
     if (crosses) {
-        muster_carry_row(stairways->portals, (uint32_t)threshold.entered, rows, row);
+        muster_carry_row(stairways->portals, (uint32_t)doorstep.entered, rows, row);
         rows->leash[row] = 0.0f;
     }
 }

@@ -23,22 +23,22 @@ MUSTER_FN float muster_stair_share(const muster_stairways *stairways, const must
 typedef struct {
     int32_t entered; /* The portal in whose recess the step ends, or -1. */
     float distance;  /* From its start to the nearest portal, if that is within the margin. */
-} muster_threshold;
+} muster_doorstep;
 
-MUSTER_FN muster_threshold muster_find_threshold(const muster_stairways *stairways,
-                                                 muster_segment step)
+MUSTER_FN muster_doorstep muster_find_doorstep(const muster_stairways *stairways,
+                                               muster_segment step)
 {
-    muster_threshold threshold = {-1, INFINITY};
+    muster_doorstep doorstep = {-1, INFINITY};
     if (stairways->portal_count == 0)
-        return threshold;
+        return doorstep;
     muster_bucket near = muster_index_near(&stairways->index, step.a);
     for (const uint32_t *item = near.begin; item < near.end; item++) {
         const muster_portal *portal = &stairways->portals[*item];
-        threshold.distance = muster_min(threshold.distance, muster_portal_distance(portal, step.a));
+        doorstep.distance = muster_min(doorstep.distance, muster_portal_distance(portal, step.a));
         if (muster_portal_holds(portal, step.b))
-            threshold.entered = (int32_t)*item;
+            doorstep.entered = (int32_t)*item;
     }
-    return threshold;
+    return doorstep;
 }
 
 /* Nobody is jostled onto a stair who has no way back: who stands, rests or heads for a point. */
