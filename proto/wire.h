@@ -13,7 +13,6 @@
 #define MUSTER_ONTOLOGY "muster"
 #define MUSTER_AMS "ams"
 #define MUSTER_DF "df"
-#define MUSTER_GROUND_FLOOR "ground"
 /* musterd's line on standard output is this, its endpoint and a newline. */
 #define MUSTER_READY_PREFIX "musterd ready on "
 

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "kernels/body/guide.h"
 #include "world/state.h"
+#include "world/storeys.h"
 
 enum { MOST_BODIES = 10000 }; /* In a world's life, since each leaves a roster. */
 
@@ -33,6 +34,10 @@ muster_status muster_world_embody(muster_world *world, const muster_body_def *de
                           MUSTER_MAX_RADIUS_M, &group.radius, error));
     MUSTER_TRY(read_trait("speed", def->speed, MUSTER_USUAL_SPEED_M_S, MUSTER_MIN_SPEED_M_S,
                           MUSTER_MAX_SPEED_M_S, &group.speed, error));
+    MUSTER_TRY(muster_find_surface(world->scenario, def->floor, &group.surface, error));
+    if (group.surface >= world->scenario->floor_count)
+        return muster_fail(error, MUSTER_INVALID, "'%s' is a stair; start the body on a floor",
+                           def->floor);
     if (world->body_count == MOST_BODIES)
         return muster_fail(error, MUSTER_REFUSED,
                            "the world has had %d bodies, which is the limit; create another",
@@ -71,10 +76,13 @@ muster_status muster_world_locate(muster_world *world, uint32_t id, muster_where
     const muster_rows *rows;
     uint32_t row;
     MUSTER_TRY(find_row(world, id, &rows, &row, error));
-    muster_point origin = world->terrain.origin;
-    bool moves = state == MUSTER_ACTIVE || state == MUSTER_REMOVED;
-    *found = (muster_whereabouts){origin.x + rows->x[row], origin.y + rows->y[row],
-                                  moves ? rows->vx[row] : 0.0, moves ? rows->vy[row] : 0.0};
+    const muster_sheet *sheet = &world->terrain.sheet;
+    muster_plan_point at = muster_sheet_to_plan(sheet, muster_rows_position(rows, row));
+    muster_vec2 velocity = muster_vec(0.0f, 0.0f);
+    if (state == MUSTER_ACTIVE || state == MUSTER_REMOVED)
+        velocity =
+            muster_sheet_turn_to_plan(sheet, at.surface, muster_vec(rows->vx[row], rows->vy[row]));
+    *found = (muster_whereabouts){at.x, at.y, velocity.x, velocity.y, at.surface};
     return MUSTER_OK;
 }
 
@@ -84,7 +92,7 @@ static muster_status find_goal(const muster_scenario *scenario, const char *name
     muster_suggestion suggestion = {.typed = name};
     for (*goal = 0; (size_t)*goal < scenario->sites.count; ++*goal) {
         const muster_site *site = &scenario->sites.items[*goal];
-        if (site->type == MUSTER_DOOR)
+        if (site->type != MUSTER_EXIT && site->type != MUSTER_PLACE)
             continue;
         if (strcmp(site->name, name) == 0)
             return MUSTER_OK;
@@ -119,12 +127,12 @@ static muster_status steer_to_goal(muster_world *world, muster_steered *body, mu
 }
 
 /* A point that is too near to a wall for the body is moved off it. */
-static bool find_standing_room(const muster_world *world, const muster_steered *body, double x,
-                               double y, muster_vec2 *point)
+static bool find_standing_room(const muster_world *world, const muster_steered *body,
+                               muster_plan_point wanted, muster_vec2 *point)
 {
     const muster_terrain *terrain = &world->terrain;
-    x -= terrain->origin.x;
-    y -= terrain->origin.y;
+    const muster_point on_sheet = muster_sheet_from_plan(&terrain->sheet, wanted);
+    const double x = on_sheet.x, y = on_sheet.y;
     if (!(x >= terrain->low.x && x <= terrain->high.x && y >= terrain->low.y &&
           y <= terrain->high.y))
         return false;
@@ -135,14 +143,19 @@ static bool find_standing_room(const muster_world *world, const muster_steered *
     const muster_mesh *mesh = &world->navigation->meshes[muster_body_size(body->radius)];
     muster_footing footing = muster_mesh_locate(mesh, muster_vec((float)x, (float)y));
     *point = footing.point;
-    return walkable && footing.triangle >= 0;
+    return walkable && footing.triangle >= 0 &&
+           muster_sheet_to_plan(&terrain->sheet, *point).surface == wanted.surface;
 }
 
 static muster_status steer_to_point(muster_world *world, muster_steered *body, muster_vec2 here,
-                                    double x, double y, muster_error *error)
+                                    const muster_steering *order, muster_error *error)
 {
+    const double x = order->x, y = order->y;
+    uint32_t surface = muster_sheet_to_plan(&world->terrain.sheet, here).surface;
+    if (order->floor && *order->floor)
+        MUSTER_TRY(muster_find_surface(world->scenario, order->floor, &surface, error));
     muster_vec2 point;
-    if (!find_standing_room(world, body, x, y, &point))
+    if (!find_standing_room(world, body, (muster_plan_point){surface, x, y}, &point))
         return muster_fail(error, MUSTER_INVALID,
                            "the point (%.10g, %.10g) lies in a wall, outside the plan, or where "
                            "the body does not fit",
@@ -153,8 +166,8 @@ static muster_status steer_to_point(muster_world *world, muster_steered *body, m
     return MUSTER_OK;
 }
 
-static muster_status steer_at_velocity(muster_world *world, muster_steered *body, double x,
-                                       double y, muster_error *error)
+static muster_status steer_at_velocity(muster_world *world, muster_steered *body, muster_vec2 here,
+                                       double x, double y, muster_error *error)
 {
     if (!(hypot(x, y) <= MUSTER_MAX_SPEED_M_S))
         return muster_fail(error, MUSTER_INVALID,
@@ -166,22 +179,25 @@ static muster_status steer_at_velocity(muster_world *world, muster_steered *body
         *top_speed = (float)ceil(hypot(x, y));
         world->scene_is_stale = true;
     }
-    muster_steered_drive(body, muster_vec((float)x, (float)y));
+    const muster_sheet *sheet = &world->terrain.sheet;
+    muster_steered_drive(
+        body, muster_sheet_turn_from_plan(sheet, muster_sheet_to_plan(sheet, here).surface,
+                                          muster_vec((float)x, (float)y)));
     return MUSTER_OK;
 }
 
 static muster_status give_order(muster_world *world, muster_steered *body,
                                 const muster_steering *steering, muster_error *error)
 {
-    if (steering->type == MUSTER_STEER_AT_VELOCITY)
-        return steer_at_velocity(world, body, steering->x, steering->y, error);
     const muster_rows *rows;
     uint32_t row;
     MUSTER_TRY(find_row(world, body->command.id, &rows, &row, error));
     muster_vec2 here = muster_rows_position(rows, row);
+    if (steering->type == MUSTER_STEER_AT_VELOCITY)
+        return steer_at_velocity(world, body, here, steering->x, steering->y, error);
     return steering->type == MUSTER_STEER_TO_GOAL
                ? steer_to_goal(world, body, here, steering->goal, error)
-               : steer_to_point(world, body, here, steering->x, steering->y, error);
+               : steer_to_point(world, body, here, steering, error);
 }
 
 muster_status muster_world_steer(muster_world *world, uint32_t id, const muster_steering *steering,

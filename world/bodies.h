@@ -10,6 +10,7 @@ typedef struct {
     const char *name; /* Of its agent, for its roster. */
     double x, y;
     double radius, speed; /* 0 for a scenario's default. */
+    const char *floor;    /* Needed if there are several. */
 } muster_body_def;
 
 /* The body stands, heeds no alarm, and keeps no run from completing, until it is steered.
@@ -19,8 +20,9 @@ muster_status muster_world_embody(muster_world *world, const muster_body_def *de
 
 typedef struct {
     enum { MUSTER_STEER_TO_GOAL, MUSTER_STEER_TO_POINT, MUSTER_STEER_AT_VELOCITY } type;
-    const char *goal; /* An exit's or place's name. */
-    double x, y;      /* The point or the velocity. */
+    const char *goal;  /* An exit's or place's name. */
+    double x, y;       /* The point or the velocity. */
+    const char *floor; /* Of the point; NULL or empty for the one that the body is on. */
 } muster_steering;
 
 /* A goal or point ends in news of an arrival or of no way, unless another order comes first.
@@ -30,6 +32,7 @@ muster_status muster_world_steer(muster_world *world, uint32_t id, const muster_
 
 typedef struct {
     double x, y, vx, vy;
+    uint32_t surface;
 } muster_whereabouts;
 
 /* Of any agent. For one that left during the last step, where it left; MUSTER_NOT_FOUND if it was

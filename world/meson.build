@@ -14,7 +14,7 @@ world_dep = declare_dependency(
     'zones.c',
     'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c', 'choice/necks.c',
     'choice/round.c', 'choice/throng.c', 'choice/trail.c',
-    'sheet.c', 'stairs.c',
+    'sheet.c', 'stairs.c', 'storeys.c',
     'code/cautions.c', 'code/widths.c', 'people/population.c',
     'dense_areas.c', 'queues.c', 'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',

@@ -98,14 +98,14 @@ muster_status muster_world_stuck(muster_world *world, const muster_stuck **stuck
     if (muster_world_progress(world).state == MUSTER_WORLD_STALLED)
         MUSTER_TRY(muster_crowd_roll_call(world->crowd, &rows, &order, &present, error));
 
-    muster_point origin = world->terrain.origin;
     world->stuck.count = 0;
     for (uint32_t i = 0; i < present; i++) {
         uint32_t row = order[i];
+        muster_plan_point at =
+            muster_sheet_to_plan(&world->terrain.sheet, muster_rows_position(rows, row));
         if (world->ledger.accounts.items[rows->id[row]].awaited)
-            MUSTER_PUSH(world->stuck,
-                        (muster_stuck){rows->id[row], origin.x + rows->x[row],
-                                       origin.y + rows->y[row], reason_for(world, rows, row)});
+            MUSTER_PUSH(world->stuck, (muster_stuck){rows->id[row], at.x, at.y,
+                                                     reason_for(world, rows, row), at.surface});
     }
     *stuck = world->stuck.items;
     *count = world->stuck.count;

@@ -147,7 +147,7 @@ static muster_status find(void *context, muster_errand *errands, size_t count,
                            "an agent has asked for a route to a point, which needs a scenario with "
                            "one floor; give its group an exit or a place as its goal");
     if (!wayfinder->atlas)
-        wayfinder->atlas = muster_atlas_create(terrain->scenario, terrain->origin);
+        wayfinder->atlas = muster_atlas_create(terrain->scenario, 0, terrain->origin);
     muster_errand **sorted = MUSTER_NEW(muster_errand *, count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = &errands[i];

@@ -98,11 +98,6 @@ uint64_t muster_world_tick_at(const muster_world *world, double time_s)
     return muster_ticks_in(time_s, world->scenario->dt);
 }
 
-muster_point muster_world_origin(const muster_world *world)
-{
-    return world->terrain.origin;
-}
-
 /* Returns whether the report is of an arrival. */
 static bool note_arrival(muster_world *world, const muster_report *report)
 {

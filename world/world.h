@@ -20,8 +20,6 @@ muster_status muster_world_create(muster_scenario *scenario, const muster_platfo
 void muster_world_destroy(muster_world *world);
 
 const muster_scenario *muster_world_scenario(const muster_world *world);
-/* Where its local coordinates count from. */
-muster_point muster_world_origin(const muster_world *world);
 /* How its surfaces lie in those coordinates. */
 const muster_sheet *muster_world_sheet(const muster_world *world);
 /* Says for each site whether it is a closed door or stair. Events that are due count as applied. */
@@ -110,7 +108,8 @@ typedef struct {
 /* By id, for all `agents`. Leaving a place after the alarm takes that arrival back. */
 const muster_arrival *muster_world_arrivals(const muster_world *world);
 
-/* Everyone present, by rising id. Add the origin, in double precision, for plan coordinates. */
+/* Everyone present, by rising id, on the sheet. With one floor, adding the origin in double
+ * precision gives plan coordinates; with several, see storeys.h. */
 typedef struct {
     double origin_x, origin_y;
     uint32_t count;
@@ -125,6 +124,7 @@ typedef struct {
     uint32_t id;
     double x, y;
     const char *reason;
+    uint32_t surface;
 } muster_stuck;
 
 /* Those whom the run waits for, by rising id, if the world has stalled; otherwise nobody. */

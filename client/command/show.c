@@ -57,8 +57,11 @@ void show_stall(const muster_summary *summary, const muster_description *descrip
     for (size_t i = 0; i < summary->stuck_count && i < MAX_STUCK_SHOWN; i++) {
         const muster_stuck_agent *agent = summary->stuck[i];
         char *name = description ? agent_name(description, agent->id) : NULL;
-        output_text(stderr, "  %s%sid %" PRIu32 ", at (%.2f, %.2f): %s\n", name ? name : "",
-                    name ? ", " : "", agent->id, agent->x, agent->y, agent->reason);
+        output_text(stderr, "  %s%sid %" PRIu32 ", at (%.2f, %.2f)", name ? name : "",
+                    name ? ", " : "", agent->id, agent->x, agent->y);
+        if (!description || description->floor_count > 1)
+            output_text(stderr, " on '%s'", agent->floor);
+        output_text(stderr, ": %s\n", agent->reason);
         free(name);
     }
     if (summary->stuck_count > MAX_STUCK_SHOWN)
@@ -144,14 +147,38 @@ static json_t *caps_to_json(const muster_description *description)
     return caps;
 }
 
-static void show_site(const muster_site_info *site)
+static void show_site(const muster_site_info *site, bool with_floor)
 {
     output_text(stdout, "  %-5s  %s", muster_site_kind_name(site->kind), site->name);
+    if (with_floor)
+        output_text(stdout, ", on %s", site->floor);
     if (site->max_flow > 0)
         printf(": at most %.4g persons a second", site->max_flow);
     if (site->width_m > 0)
         printf(", %.2f m wide", site->width_m);
     putchar('\n');
+}
+
+static json_t *floor_names(const muster_description *description, bool stairs)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < description->floor_count; i++)
+        if (!description->floors[i]->stair == !stairs)
+            json_array_append_new(names, json_string(description->floors[i]->name));
+    return names;
+}
+
+static void show_floor(const muster_floor_info *floor)
+{
+    const muster_stair_info *stair = floor->stair;
+    if (stair)
+        output_text(stdout, "  stair  %s: from %s down to %s, %s m long and %s m wide\n",
+                    floor->name, stair->top->floor, stair->bottom->floor,
+                    text_number(stair->length_m, 2).text,
+                    text_number(floor->area_m2 / stair->length_m, 2).text);
+    else
+        output_text(stdout, "  floor  %s: %s m², at a level of %s m\n", floor->name,
+                    text_number(floor->area_m2, 1).text, text_number(floor->level_m, 2).text);
 }
 
 void show_description(const char *scenario, const muster_description *description, bool json)
@@ -168,19 +195,23 @@ void show_description(const char *scenario, const muster_description *descriptio
         for (size_t i = 0; i < description->group_count; i++)
             json_object_set_new(groups, description->groups[i]->name,
                                 json_integer(description->groups[i]->count));
-        output_json(json_pack("{sI sf so so so so so}", "agents", (json_int_t)agents, "area_m2",
-                              round(100 * area_m2) / 100, "groups", groups, "exits",
+        output_json(json_pack("{sI sf so so so so so so so}", "agents", (json_int_t)agents,
+                              "area_m2", round(100 * area_m2) / 100, "groups", groups, "exits",
                               site_names(description, MUSTER_SITE_EXIT), "places",
                               site_names(description, MUSTER_SITE_PLACE), "doors",
                               site_names(description, MUSTER_SITE_DOOR), "max_flows",
-                              caps_to_json(description)));
+                              caps_to_json(description), "floors", floor_names(description, false),
+                              "stairs", floor_names(description, true)));
         return;
     }
     output_text(stdout, "%s is fit to run: %s %s on %s m²\n", scenario, text_count(agents).text,
                 agents == 1 ? "person" : "people", text_number(area_m2, 1).text);
+    for (size_t i = 0; description->floor_count > 1 && i < description->floor_count; i++)
+        show_floor(description->floors[i]);
     for (size_t i = 0; i < description->group_count; i++)
         output_text(stdout, "  group  %s: %s\n", description->groups[i]->name,
                     text_count(description->groups[i]->count).text);
     for (size_t i = 0; i < description->site_count; i++)
-        show_site(description->sites[i]);
+        if (description->sites[i]->kind != MUSTER_SITE_STAIR)
+            show_site(description->sites[i], description->floor_count > 1);
 }

@@ -28,13 +28,16 @@ static void print_frame(const muster_frame *frame)
 
 static muster_status print_frames(muster_watch *watch, uint64_t limit, muster_error *error)
 {
-    for (uint64_t printed = 0; !limit || printed < limit; printed++) {
+    for (uint64_t printed = 0; !limit || printed < limit;) {
         const muster_frame *frame = NULL;
         muster_status status = muster_watch_next(watch, MUSTER_FOREVER, &frame, error);
         if (status == MUSTER_NOT_FOUND && printed && !limit) /* The world's end is the watch's. */
             return MUSTER_OK;
         MUSTER_TRY(status);
         print_frame(frame);
+        if (frame->more_floors)
+            continue;
+        printed++;
         MUSTER_TRY(output_flush(error));
         if (ferror(stdout)) /* The reader has had enough. */
             break;

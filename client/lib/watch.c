@@ -15,6 +15,7 @@ struct muster_watch {
     muster_client *client;
     void *socket;
     uint64_t serial;       /* Of the last frame. */
+    bool more_floors;      /* Its message has further parts. */
     answer_builder memory; /* Holds that frame. */
     muster_crowd crowd;
     muster_frame frame;
@@ -99,9 +100,12 @@ static muster_status receive(muster_watch *watch, const Muster__Frame **frame, m
     zmq_msg_t part;
     zmq_msg_init(&part);
     int size = 0;
-    do /* The topic comes first, and the frame last. */
+    /* A message is the topic, and then a frame for each floor. */
+    for (int parts = watch->more_floors ? 1 : 2; parts > 0 && (size >= 0 || errno == EINTR);) {
         size = zmq_msg_recv(&part, watch->socket, ZMQ_DONTWAIT);
-    while (size >= 0 ? zmq_msg_more(&part) : errno == EINTR);
+        parts -= size >= 0;
+    }
+    watch->more_floors = size >= 0 && zmq_msg_more(&part);
     muster_status status = size < 0 ? connection_failed(error) : MUSTER_OK;
     if (status == MUSTER_OK) {
         muster_arena_release(&watch->memory.arena);
@@ -127,8 +131,10 @@ static muster_status show(muster_watch *watch, const Muster__Frame *sent, muster
     }
     watch->serial = sent->serial;
     watch->crowd = (muster_crowd){.count = (uint32_t)sent->n_id, .id = sent->id, .x = x, .y = y};
-    watch->frame =
-        (muster_frame){.floor = sent->floor, .time_s = sent->time_s, .crowd = &watch->crowd};
+    watch->frame = (muster_frame){.floor = sent->floor,
+                                  .time_s = sent->time_s,
+                                  .crowd = &watch->crowd,
+                                  .more_floors = watch->more_floors};
     return MUSTER_OK;
 }
 
@@ -140,7 +146,9 @@ muster_status muster_watch_next(muster_watch *watch, double patience_s, const mu
     const Muster__Frame *sent = NULL;
     do { /* A frame comes again when someone else joins the same topic. */
         muster_status status =
-            incoming_await_socket(watch->client, watch->socket, deadline_s, error);
+            watch->more_floors
+                ? MUSTER_OK
+                : incoming_await_socket(watch->client, watch->socket, deadline_s, error);
         if (status == MUSTER_TIMEOUT)
             return muster_fail(error, status, "no frame came within %g s", patience_s);
         MUSTER_TRY(status);

@@ -21,7 +21,7 @@ const char *muster_run_status_name(muster_run_status status)
 
 const char *muster_site_kind_name(muster_site_kind kind)
 {
-    static const char *const words[] = {"exit", "place", "door"};
+    static const char *const words[] = {"exit", "place", "door", "stair"};
     return WORD_OF(words, kind);
 }
 

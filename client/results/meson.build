@@ -11,7 +11,7 @@ results_dep = declare_dependency(
   link_with: static_library('results',
     'cautions.c', 'database.c', 'door_cautions.c', 'folder.c', 'recording_reader.c',
     'recording_writer.c', 'shapes.c', 'staged_file.c', 'summary.c', 'text.c',
-    'export/export.c', 'export/jupedsim.c', 'export/lines.c',
+    'collator.c', 'export/export.c', 'export/jupedsim.c', 'export/lines.c',
     'report/canvas.c', 'report/curve.c', 'report/plan.c', 'report/report.c', 'report/tables.c',
     'report/tracks.c', report_style,
     dependencies: results_needs),

@@ -6,6 +6,7 @@
 #include <muster/muster.h>
 
 #include "base/memory.h"
+#include "client/results/collator.h"
 #include "client/results/database.h"
 
 #define RECORDING_FILE "recording.sqlite"
@@ -37,22 +38,27 @@ typedef struct {
     uint32_t first_id, count;
 } recorded_group;
 
-/* One floor of a recording. */
+typedef struct {
+    char *name, *wkt;
+} recorded_floor;
+
+/* A recording, or one floor of it. */
 typedef struct {
     database db;
-    char *path, *floor, *plan_wkt;
+    char *path;
+    MUSTER_ARRAY(recorded_floor) floors; /* Those that are read: the floors, then the stairs. */
     double fps;
     uint32_t agents;
     MUSTER_ARRAY(recorded_group) groups; /* Together, they hold ids 0 to agents - 1 in order. */
 } recording;
 
-/* Never changes the file. `floor` may be NULL for the first. Close it even after a failure. */
+/* Never changes the file. `floor` may be NULL for all. Close it even after a failure. */
 muster_status recording_open(recording *from, const char *folder, const char *floor,
                              muster_error *error);
 void recording_close(recording *from);
 
-/* Hands over frames 0, 1, 2 and so on. Their ids are below `agents`. */
-muster_status recording_read(recording *from, muster_crowd_fn *take, void *context,
+/* Hands over frames 0, 1, 2 and so on, each for all its floors. Ids are below `agents`. */
+muster_status recording_read(recording *from, floor_frame_fn *take, void *context,
                              muster_error *error);
 
 muster_status recording_damaged(const recording *from, const char *how, muster_error *error);

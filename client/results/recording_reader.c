@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/choices.h"
 #include "client/results/text.h"
 
 #define reject(from, error, ...) \
@@ -69,26 +70,25 @@ static muster_status read_run(recording *from, muster_error *error)
     return MUSTER_OK;
 }
 
-static muster_status read_floor(recording *from, const char *wanted, muster_error *error)
+static muster_status read_floors(recording *from, const char *wanted, muster_error *error)
 {
     sqlite3_stmt *row = database_prepare(
         &from->db, "SELECT number, name, wkt, checksum FROM floors ORDER BY number");
-    char names[256] = "";
+    muster_choices names = {0};
     while (database_step(&from->db, row)) {
-        size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s'%s'", used ? ", " : "", text_at(row, 1));
-        if (wanted && strcmp(wanted, text_at(row, 1)) != 0)
-            continue;
-        from->floor = muster_copy_text(text_at(row, 1));
-        from->plan_wkt = muster_copy_text(text_at(row, 2));
-        uint32_t checksum = recording_checksum(from->plan_wkt, sqlite3_column_double(row, 0));
-        if (sqlite3_column_int64(row, 3) != checksum)
+        const char *name = text_at(row, 1), *wkt = text_at(row, 2);
+        muster_choices_add(&names, name);
+        if (sqlite3_column_int64(row, 3) != recording_checksum(wkt, sqlite3_column_double(row, 0)))
             return recording_damaged(from, "the plan has been changed", error);
-        return MUSTER_OK;
+        if (!wanted || strcmp(wanted, name) == 0)
+            MUSTER_PUSH(from->floors,
+                        (recorded_floor){muster_copy_text(name), muster_copy_text(wkt)});
     }
-    if (!*names || from->db.failed)
+    if (!*names.text || from->db.failed)
         return recording_damaged(from, "the plan is missing", error);
-    return reject(from, error, "there is no floor '%s'; choose from %s", wanted, names);
+    if (from->floors.count == 0)
+        return reject(from, error, "there is no floor '%s'; choose from %s", wanted, names.text);
+    return MUSTER_OK;
 }
 
 static muster_status read_groups(recording *from, muster_error *error)
@@ -116,7 +116,7 @@ muster_status recording_open(recording *from, const char *folder, const char *fl
     *from = (recording){.path = text_path(folder, RECORDING_FILE)};
     MUSTER_TRY(open_file(from, error));
     MUSTER_TRY(read_run(from, error));
-    MUSTER_TRY(read_floor(from, floor, error));
+    MUSTER_TRY(read_floors(from, floor, error));
     return read_groups(from, error);
 }
 
@@ -126,44 +126,57 @@ void recording_close(recording *from)
     for (size_t i = 0; i < from->groups.count; i++)
         free(from->groups.items[i].name);
     free(from->groups.items);
-    free(from->plan_wkt);
-    free(from->floor);
+    for (size_t i = 0; i < from->floors.count; i++) {
+        free(from->floors.items[i].name);
+        free(from->floors.items[i].wkt);
+    }
+    free(from->floors.items);
     free(from->path);
 }
 
 typedef struct {
-    uint32_t agents;
-    uint64_t next_frame;
-    muster_crowd_fn *take;
+    const recording *from;
+    uint64_t handed_over;
+    floor_frame_fn *take;
     void *context;
 } frame_check;
 
-static muster_status check_frame(void *context, uint64_t frame, const muster_crowd *crowd,
-                                 muster_error *error)
+static muster_status check_frame(void *context, const floor_frame *frame, muster_error *error)
 {
     frame_check *check = context;
-    if (frame != check->next_frame++)
+    const muster_crowd *crowd = frame->crowd;
+    if (frame->number != check->handed_over++ / check->from->floors.count)
         return muster_fail(error, MUSTER_INVALID, "frames are out of order");
-    if (crowd->count && (crowd->id[crowd->count - 1] >= check->agents || !isfinite(crowd->x[0]) ||
-                         !isfinite(crowd->y[0])))
+    if (crowd->count && (crowd->id[crowd->count - 1] >= check->from->agents ||
+                         !isfinite(crowd->x[0]) || !isfinite(crowd->y[0])))
         return muster_fail(error, MUSTER_INVALID, "a frame is of another run");
-    return check->take(check->context, frame, crowd, error);
+    return check->take(check->context, frame, error);
 }
 
-muster_status recording_read(recording *from, muster_crowd_fn *take, void *context,
+static muster_status read_chunks(recording *from, collator *frames, muster_error *error)
+{
+    sqlite3_stmt *row = database_prepare(
+        &from->db, "SELECT floor, data FROM chunks WHERE ?1 IS NULL OR floor = ?1 ORDER BY number");
+    if (from->floors.count == 1)
+        sqlite3_bind_text(row, 1, from->floors.items[0].name, -1, NULL);
+    while (database_step(&from->db, row)) {
+        const char *floor = from->floors.items[frames->chunks_held].name;
+        if (strcmp(text_at(row, 0), floor) != 0)
+            return muster_fail(error, MUSTER_INVALID, "frames are out of order");
+        const void *bytes = sqlite3_column_blob(row, 1);
+        MUSTER_TRY(collator_add(frames, floor, bytes, (size_t)sqlite3_column_bytes(row, 1), error));
+    }
+    if (from->db.failed || frames->chunks_held > 0)
+        return muster_fail(error, MUSTER_INVALID, "frames are missing");
+    return MUSTER_OK;
+}
+
+muster_status recording_read(recording *from, floor_frame_fn *take, void *context,
                              muster_error *error)
 {
-    frame_check check = {.agents = from->agents, .take = take, .context = context};
-    sqlite3_stmt *row =
-        database_prepare(&from->db, "SELECT data FROM chunks WHERE floor = ? ORDER BY number");
-    sqlite3_bind_text(row, 1, from->floor, -1, NULL);
-    while (database_step(&from->db, row)) {
-        const void *bytes = sqlite3_column_blob(row, 0);
-        size_t size = (size_t)sqlite3_column_bytes(row, 0);
-        muster_status status = muster_decode_chunk(bytes, size, check_frame, &check, error);
-        if (status != MUSTER_OK)
-            return status == MUSTER_INVALID ? recording_damaged(from, error->message, error)
-                                            : status;
-    }
-    return from->db.failed ? recording_damaged(from, "", error) : MUSTER_OK;
+    frame_check check = {.from = from, .take = take, .context = context};
+    collator frames = {.floor_count = from->floors.count, .take = check_frame, .context = &check};
+    muster_status status = read_chunks(from, &frames, error);
+    collator_release(&frames);
+    return status == MUSTER_INVALID ? recording_damaged(from, error->message, error) : status;
 }

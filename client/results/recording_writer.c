@@ -11,7 +11,10 @@ static const char schema[] =
     "  seed TEXT NOT NULL, dt_s REAL NOT NULL, fps REAL NOT NULL, agents INTEGER NOT NULL,"
     "  chunks INTEGER NOT NULL, checksum INTEGER NOT NULL);"
     "CREATE TABLE floors (number INTEGER PRIMARY KEY, name TEXT NOT NULL, wkt TEXT NOT NULL,"
-    "  checksum INTEGER NOT NULL);"
+    "  level_m REAL NOT NULL, checksum INTEGER NOT NULL);"
+    "CREATE TABLE stairs (number INTEGER PRIMARY KEY, length_m REAL NOT NULL,"
+    "  top_floor TEXT NOT NULL, top_wkt TEXT NOT NULL, top_stair_wkt TEXT NOT NULL,"
+    "  bottom_floor TEXT NOT NULL, bottom_wkt TEXT NOT NULL, bottom_stair_wkt TEXT NOT NULL);"
     "CREATE TABLE sites (number INTEGER PRIMARY KEY, name TEXT NOT NULL, type TEXT NOT NULL,"
     "  floor TEXT NOT NULL, wkt TEXT NOT NULL, people INTEGER NOT NULL);"
     "CREATE TABLE groups (number INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL,"
@@ -44,16 +47,29 @@ static void store_run(database *db, const muster_results *results)
     free(seed);
 }
 
+static void store_floors(database *db, const muster_description *description)
+{
+    sqlite3_stmt *insert = database_prepare(db, "INSERT INTO floors VALUES (?, ?, ?, ?, ?)");
+    sqlite3_stmt *insert_stair =
+        database_prepare(db, "INSERT INTO stairs VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    for (size_t i = 0; i < description->floor_count; i++) {
+        const muster_floor_info *floor = description->floors[i];
+        database_insert(db, insert, "issdi", (int64_t)i, floor->name, floor->wkt, floor->level_m,
+                        (int64_t)recording_checksum(floor->wkt, (double)i));
+        if (!floor->stair)
+            continue;
+        const muster_stair_end_info *top = floor->stair->top, *bottom = floor->stair->bottom;
+        database_insert(db, insert_stair, "idssssss", (int64_t)i, floor->stair->length_m,
+                        top->floor, top->wkt, top->stair_wkt, bottom->floor, bottom->wkt,
+                        bottom->stair_wkt);
+    }
+}
+
 static void store_description(database *db, const muster_results *results)
 {
     const muster_description *description = results->description;
-    sqlite3_stmt *insert = database_prepare(db, "INSERT INTO floors VALUES (?, ?, ?, ?)");
-    for (size_t i = 0; i < description->floor_count; i++) {
-        const muster_floor_info *floor = description->floors[i];
-        database_insert(db, insert, "issi", (int64_t)i, floor->name, floor->wkt,
-                        (int64_t)recording_checksum(floor->wkt, (double)i));
-    }
-    insert = database_prepare(db, "INSERT INTO sites VALUES (?, ?, ?, ?, ?, ?)");
+    store_floors(db, description);
+    sqlite3_stmt *insert = database_prepare(db, "INSERT INTO sites VALUES (?, ?, ?, ?, ?, ?)");
     for (size_t i = 0; i < description->site_count; i++) {
         const muster_site_info *site = description->sites[i];
         database_insert(db, insert, "issssi", (int64_t)i, site->name,

@@ -39,9 +39,9 @@ static json_t *stuck_to_json(const muster_summary *summary)
     json_t *stuck = json_array();
     for (size_t i = 0; i < summary->stuck_count; i++) {
         const muster_stuck_agent *agent = summary->stuck[i];
-        json_array_append_new(stuck, json_pack("{sI so so ss}", "id", (json_int_t)agent->id, "x",
+        json_array_append_new(stuck, json_pack("{sI so so ss ss}", "id", (json_int_t)agent->id, "x",
                                                rounded(agent->x, 1e3), "y", rounded(agent->y, 1e3),
-                                               "reason", agent->reason));
+                                               "reason", agent->reason, "floor", agent->floor));
     }
     return stuck;
 }

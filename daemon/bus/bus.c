@@ -47,7 +47,7 @@ static void send_parcel(muster_bus *bus, muster_parcel *parcel)
             muster_ams_forget(bus->ams, parcel->peer);
         break;
     case MUSTER_PARCEL_FRAME:
-        muster_stream_publish(bus->stream, parcel->feed, &parcel->bytes);
+        muster_stream_publish(bus->stream, parcel->feed, &parcel->frames);
         bus->poller.stirred[STREAM] = true;
         break;
     case MUSTER_PARCEL_MAIL:

@@ -16,8 +16,8 @@ enum {
 typedef struct {
     uint8_t bytes[MUSTER_MAX_TOPIC_BYTES];
     size_t size;
-    uint64_t feed; /* 0 for none. */
-    zframe_t *latest;
+    uint64_t feed;  /* 0 for none. */
+    zmsg_t *latest; /* All floors go in one message, so that none is skipped without the rest. */
     bool fresh;
 } topic;
 
@@ -50,7 +50,7 @@ void muster_stream_destroy(muster_stream *stream)
     if (!stream)
         return;
     for (size_t i = 0; i < stream->count; i++)
-        zframe_destroy(&stream->topics[i].latest);
+        zmsg_destroy(&stream->topics[i].latest);
     zsock_destroy(&stream->socket);
     free(stream);
 }
@@ -65,27 +65,30 @@ static void send_latest(muster_stream *stream, topic *on)
     if (!on->latest)
         return;
     zmq_send(zsock_resolve(stream->socket), on->bytes, on->size, ZMQ_SNDMORE | ZMQ_DONTWAIT);
-    zframe_send(&on->latest, stream->socket, ZFRAME_REUSE | ZFRAME_DONTWAIT);
+    size_t left = zmsg_size(on->latest);
+    for (zframe_t *part = zmsg_first(on->latest); part; part = zmsg_next(on->latest))
+        zframe_send(&part, stream->socket,
+                    ZFRAME_REUSE | ZFRAME_DONTWAIT | (--left > 0 ? ZFRAME_MORE : 0));
 }
 
-/* Takes the frame. */
-static void send_new(muster_stream *stream, topic *on, zframe_t *frame)
+/* Takes the frames. */
+static void send_new(muster_stream *stream, topic *on, zmsg_t *frames)
 {
-    zframe_destroy(&on->latest);
-    on->latest = frame;
+    zmsg_destroy(&on->latest);
+    on->latest = frames;
     on->fresh = true;
     send_latest(stream, on);
 }
 
-void muster_stream_publish(muster_stream *stream, uint64_t feed, zframe_t **frame)
+void muster_stream_publish(muster_stream *stream, uint64_t feed, zmsg_t **frames)
 {
     for (size_t i = 0; i < stream->count; i++) {
         if (stream->topics[i].feed == feed) {
-            send_new(stream, &stream->topics[i], *frame);
-            *frame = NULL;
+            send_new(stream, &stream->topics[i], *frames);
+            *frames = NULL;
         }
     }
-    zframe_destroy(frame);
+    zmsg_destroy(frames);
 }
 
 void muster_stream_repeat(muster_stream *stream)
@@ -107,12 +110,7 @@ static muster_status find_world(const muster_stream *stream, const Muster__Watch
     if (region && !(region->min_x <= region->max_x && region->min_y <= region->max_y))
         return muster_fail(error, MUSTER_INVALID,
                            "a region goes from its lower x and y to its higher ones");
-    MUSTER_TRY(muster_worlds_find(stream->worlds, watch->world, agent, error));
-    if (*watch->floor && strcmp(watch->floor, MUSTER_GROUND_FLOOR) != 0)
-        return muster_fail(error, MUSTER_NOT_FOUND,
-                           "world '%s' has no floor '%s'; its only one is '%s'", watch->world,
-                           watch->floor, MUSTER_GROUND_FLOOR);
-    return MUSTER_OK;
+    return muster_worlds_find(stream->worlds, watch->world, agent, error);
 }
 
 /* Gets a new subscriber a frame at once. */
@@ -127,7 +125,7 @@ static void welcome(muster_stream *stream, topic *on, const Muster__Watch *watch
     } else if (muster_agent_is_watched(agent, on->feed)) {
         send_latest(stream, on);
     } else {
-        zframe_destroy(&on->latest);
+        zmsg_destroy(&on->latest);
         on->feed = ++stream->feeds_begun;
         muster_agent_watch(agent, on->feed, watch);
     }
@@ -159,7 +157,7 @@ static void subscribe(muster_stream *stream, topic *wanted, const Muster__Watch 
         muster_fail(&error, MUSTER_REFUSED, "the stream has its limit of %d topics; try later",
                     MUSTER_MAX_TOPICS);
     send_new(stream, wanted, muster_frame_of_end(status, &error));
-    zframe_destroy(&wanted->latest);
+    zmsg_destroy(&wanted->latest);
 }
 
 /* ZeroMQ tells of this only when a topic's last subscriber has left. */
@@ -171,7 +169,7 @@ static void unsubscribe(muster_stream *stream, const topic *wanted, const Muster
     muster_agent *agent;
     if (muster_worlds_find(stream->worlds, watch->world, &agent, NULL) == MUSTER_OK)
         muster_agent_unwatch(agent, known->feed);
-    zframe_destroy(&known->latest);
+    zmsg_destroy(&known->latest);
     *known = stream->topics[--stream->count];
 }
 

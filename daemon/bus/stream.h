@@ -14,8 +14,8 @@ zsock_t *muster_stream_socket(const muster_stream *stream);
 
 /* Takes in one subscription or its end, if one waits. Returns whether there was one. */
 bool muster_stream_receive(muster_stream *stream);
-/* Takes the frame. */
-void muster_stream_publish(muster_stream *stream, uint64_t feed, zframe_t **frame);
+/* Takes the frames. */
+void muster_stream_publish(muster_stream *stream, uint64_t feed, zmsg_t **frames);
 /* Sends each topic's latest frame again, unless it is new since the last call. */
 void muster_stream_repeat(muster_stream *stream);
 

@@ -55,7 +55,8 @@ void muster_outbox_destroy(muster_outbox *outbox)
 void muster_outbox_post(muster_outbox *outbox, muster_parcel parcel)
 {
     muster_parcel *posted = muster_copy(&parcel, 1, sizeof parcel);
-    size_t weight = PARCEL_WEIGHT + (parcel.bytes ? zframe_size(parcel.bytes) : 0);
+    size_t weight = PARCEL_WEIGHT + (parcel.bytes ? zframe_size(parcel.bytes) : 0) +
+                    (parcel.frames ? zmsg_content_size(parcel.frames) : 0);
 
     pthread_mutex_lock(&outbox->lock);
     *outbox->end = posted;
@@ -98,6 +99,7 @@ muster_parcel *muster_parcel_destroy(muster_parcel *parcel)
 {
     muster_parcel *next = parcel->next;
     zframe_destroy(&parcel->bytes);
+    zmsg_destroy(&parcel->frames);
     free(parcel);
     return next;
 }

@@ -16,7 +16,7 @@ bool muster_peer_equal(const muster_peer *a, const muster_peer *b);
 typedef enum {
     MUSTER_PARCEL_ENVELOPE, /* Send `bytes` to `peer`. */
     MUSTER_PARCEL_TIE,      /* Something is kept for `peer`, which may have left already. */
-    MUSTER_PARCEL_FRAME,    /* Publish `bytes` on the topic of `feed`. */
+    MUSTER_PARCEL_FRAME,    /* Publish `frames` on the topic of `feed`. */
     MUSTER_PARCEL_MAIL,     /* Deliver `bytes`, a packed Message from a batched agent. */
 } muster_parcel_type;
 
@@ -26,6 +26,7 @@ typedef struct muster_parcel {
     muster_peer peer;
     uint64_t feed;
     zframe_t *bytes;
+    zmsg_t *frames; /* One for each floor. */
 } muster_parcel;
 
 zframe_t *muster_zframe_pack(const ProtobufCMessage *message);
@@ -36,7 +37,7 @@ typedef struct muster_outbox muster_outbox;
 muster_outbox *muster_outbox_create(void);
 void muster_outbox_destroy(muster_outbox *outbox);
 
-/* Takes the parcel's bytes. Never waits for the bus thread. */
+/* Takes the parcel's bytes and frames. Never waits for the bus thread. */
 void muster_outbox_post(muster_outbox *outbox, muster_parcel parcel);
 /* Whether the bus thread is so far behind that frames had better be skipped. */
 bool muster_outbox_congested(muster_outbox *outbox);

@@ -185,8 +185,8 @@ static muster_status check_room(muster_guide *guide, const job *item, const char
 static muster_status admit(muster_guide *guide, const muster_world *world, muster_letter *letter,
                            job *item, muster_error *error)
 {
-    MUSTER_TRY(muster_question_read(letter->request, muster_world_scenario(world)->plan_is_map,
-                                    &item->question, error));
+    MUSTER_TRY(muster_question_read(letter->request, muster_world_scenario(world), &item->question,
+                                    error));
     MUSTER_TRY(check_room(guide, item, letter->receiver, error));
     MUSTER_TRY(start(guide, world, error));
     if (item->question.type != MUSTER_WATCH_PATH) {

@@ -1,6 +1,6 @@
 #include "daemon/paths/question.h"
 
-#include "world/scenario/scenario.h"
+#include "world/storeys.h"
 
 static const double USUAL_ACCELERATION_M_S2 = 1.0;
 
@@ -9,7 +9,7 @@ _Static_assert((int)MUSTER_BY_CONE == (int)MUSTER__PATH_METHOD__PLANNER__CONE &&
                        MUSTER__PATH_METHOD__GRAPH__NAVMESH - MUSTER__PATH_METHOD__GRAPH__GRID,
                "graphs and planners are in the order of the wire");
 
-static muster_status read_method(const Muster__PathMethod *asked, bool plan_is_map,
+static muster_status read_method(const Muster__PathMethod *asked, const muster_scenario *scenario,
                                  muster_question *question, muster_error *error)
 {
     const Muster__PathMethod usual = MUSTER__PATH_METHOD__INIT;
@@ -21,7 +21,7 @@ static muster_status read_method(const Muster__PathMethod *asked, bool plan_is_m
                            "musterd " MUSTER_VERSION " does not know that graph or planner");
 
     muster_method *method = &question->method;
-    method->graph = plan_is_map ? MUSTER_ON_GRID : MUSTER_ON_NAVMESH;
+    method->graph = scenario->plan_is_map ? MUSTER_ON_GRID : MUSTER_ON_NAVMESH;
     if (asked->graph != MUSTER__PATH_METHOD__GRAPH__DEFAULT_GRAPH)
         method->graph = (muster_graph_type)(asked->graph - MUSTER__PATH_METHOD__GRAPH__GRID);
     method->planner = (muster_planner_type)asked->planner;
@@ -34,17 +34,19 @@ static muster_status read_method(const Muster__PathMethod *asked, bool plan_is_m
         method->acceleration =
             smoothing->acceleration != 0 ? smoothing->acceleration : USUAL_ACCELERATION_M_S2;
     }
+    MUSTER_TRY(muster_find_surface(scenario, asked->floor, &question->from, error));
+    question->to = question->from;
     question->radius = asked->radius;
     question->cell_size = asked->cell_size;
     return muster_method_check(method, question->radius, question->cell_size, error);
 }
 
-muster_status muster_question_read(const Muster__Request *request, bool plan_is_map,
+muster_status muster_question_read(const Muster__Request *request, const muster_scenario *scenario,
                                    muster_question *question, muster_error *error)
 {
     *question = (muster_question){.type = MUSTER_DRAW_GRAPH};
     if (request->action_case == MUSTER__REQUEST__ACTION_DRAW_GRAPH)
-        return read_method(request->draw_graph, plan_is_map, question, error);
+        return read_method(request->draw_graph, scenario, question, error);
 
     bool watches = request->action_case == MUSTER__REQUEST__ACTION_WATCH_PATH;
     const Muster__PathQuery *query = watches ? request->watch_path : request->find_paths;
@@ -58,7 +60,9 @@ muster_status muster_question_read(const Muster__Request *request, bool plan_is_
         return muster_fail(error, MUSTER_INVALID,
                            "the query has %zu trips, over the limit of %d; send them in parts",
                            count, MUSTER_MAX_TRIPS);
-    MUSTER_TRY(read_method(query->method, plan_is_map, question, error));
+    MUSTER_TRY(read_method(query->method, scenario, question, error));
+    if (*query->to_floor)
+        MUSTER_TRY(muster_find_surface(scenario, query->to_floor, &question->to, error));
     question->type = watches ? MUSTER_WATCH_PATH : MUSTER_FIND_PATHS;
     question->method.wants_points = watches || query->wants_points;
     question->method.wants_nearest = query->wants_nearest;

@@ -31,47 +31,36 @@ static double *in_plan(muster_point *points, size_t count, muster_point origin)
     return (double *)points;
 }
 
-/* The way to local coordinates and back may change an end's last bits. */
-static void restore_end(muster_point *end, muster_point asked, muster_point origin)
-{
-    if (end->x == asked.x - origin.x + origin.x && end->y == asked.y - origin.y + origin.y)
-        *end = asked;
-}
-
-static void add_points(const muster_question *question, muster_findings *findings,
-                       muster_point origin, Muster__Paths *paths)
+static void add_points(const muster_question *question, const muster_findings *findings,
+                       muster_floor_names floors, Muster__Paths *paths)
 {
     paths->n_point_counts = question->count;
     paths->point_counts = findings->point_counts;
     paths->n_points = 2 * findings->point_count;
-    paths->points = in_plan(findings->points, findings->point_count, origin);
+    paths->points = (double *)findings->points;
     paths->n_speeds = findings->speeds ? findings->point_count : 0;
     paths->speeds = findings->speeds;
-
-    muster_point *next = findings->points;
-    for (uint32_t row = 0; row < question->count; row++) {
-        if (findings->point_counts[row] == 0)
-            continue;
-        restore_end(next, question->legs[row].from, origin);
-        next += findings->point_counts[row];
-        restore_end(next - 1, question->legs[row].to, origin);
-    }
+    paths->n_floors = floors.count;
+    paths->floors = floors.items;
+    paths->n_point_floors = findings->point_count;
+    paths->point_floors = findings->surfaces;
 }
 
-void muster_reply_with_paths(const muster_question *question, muster_findings *findings,
-                             muster_point origin, muster_answer *answer)
+void muster_reply_with_paths(const muster_question *question, const muster_findings *findings,
+                             muster_floor_names floors, muster_answer *answer)
 {
     Muster__Paths *paths = muster_answer_message(answer, &muster__paths__descriptor);
     paths->method = method_used(question, findings->cell_size, answer);
+    paths->method->floor = floors.items[question->from];
     paths->statuses = (ProtobufCBinaryData){question->count, findings->statuses};
     paths->n_lengths = question->count;
     paths->lengths = findings->lengths;
     paths->visited = findings->visited;
     if (findings->point_counts)
-        add_points(question, findings, origin, paths);
+        add_points(question, findings, floors, paths);
     if (findings->nearest) {
         paths->n_nearest = 2 * (size_t)question->count;
-        paths->nearest = in_plan(findings->nearest, question->count, origin);
+        paths->nearest = (double *)findings->nearest;
     }
     paths->too_coarse = muster_answer_alloc(answer, question->count, sizeof(uint32_t));
     for (uint32_t row = 0; row < question->count; row++)

@@ -127,8 +127,8 @@ muster_status muster_embodiment_add(muster_embodiment *self, const muster_letter
 
     muster_full_name name;
     muster_qualify(name, letter->sender, letter->origin.platform);
-    muster_body_def def = {name, order->position->x, order->position->y, order->radius,
-                           order->speed};
+    muster_body_def def = {name,          order->position->x, order->position->y,
+                           order->radius, order->speed,       order->floor};
     uint32_t id;
     MUSTER_TRY(muster_world_embody(self->world, &def, &id, &answer->error));
     MUSTER_PUSH(self->present, (muster_embodied){muster_copy_text(letter->sender), id, NULL});
@@ -138,17 +138,19 @@ muster_status muster_embodiment_add(muster_embodiment *self, const muster_letter
 static muster_status read_steering(const Muster__Steer *order, muster_steering *steering,
                                    muster_error *error)
 {
+    if (*order->floor && order->order_case != MUSTER__STEER__ORDER_POINT)
+        return muster_fail(error, MUSTER_INVALID, "only a point takes a floor; leave it out");
     switch (order->order_case) {
     case MUSTER__STEER__ORDER_GOAL:
         *steering = (muster_steering){.type = MUSTER_STEER_TO_GOAL, .goal = order->goal};
         return MUSTER_OK;
     case MUSTER__STEER__ORDER_POINT:
-        *steering =
-            (muster_steering){MUSTER_STEER_TO_POINT, NULL, order->point->x, order->point->y};
+        *steering = (muster_steering){MUSTER_STEER_TO_POINT, NULL, order->point->x, order->point->y,
+                                      order->floor};
         return MUSTER_OK;
     case MUSTER__STEER__ORDER_VELOCITY:
         *steering = (muster_steering){MUSTER_STEER_AT_VELOCITY, NULL, order->velocity->x,
-                                      order->velocity->y};
+                                      order->velocity->y, NULL};
         return MUSTER_OK;
     default:
         return muster_fail(error, MUSTER_INVALID, "a steer needs a goal, a point or a velocity");

@@ -5,12 +5,14 @@
 
 #include "daemon/mail/answer.h"
 #include "daemon/world_agent/recorder.h"
+#include "world/storeys.h"
 
 typedef struct {
     uint64_t id;
     double fps;
     bool everywhere;
     Muster__Region region;
+    char floor[MUSTER_MAX_TOPIC_BYTES]; /* Empty for all. */
 
     bool started;
     uint64_t shown_tick;
@@ -21,6 +23,7 @@ typedef MUSTER_ARRAY(feed) feed_list;
 
 struct muster_feeds {
     muster_outbox *outbox;
+    muster_roll roll; /* The world thread's. */
     pthread_mutex_t lock;
     feed_list all;
 };
@@ -32,13 +35,15 @@ static zframe_t *seal(Muster__Frame *frame)
     return muster_zframe_pack(&frame->base);
 }
 
-zframe_t *muster_frame_of_end(muster_status status, const muster_error *error)
+zmsg_t *muster_frame_of_end(muster_status status, const muster_error *error)
 {
     muster_error why = *error;
     Muster__Failure end = muster_failure_of(status, &why);
     Muster__Frame frame = MUSTER__FRAME__INIT;
     frame.end = &end;
-    return seal(&frame);
+    zmsg_t *message = zmsg_new();
+    zmsg_add(message, seal(&frame));
+    return message;
 }
 
 muster_feeds *muster_feeds_create(muster_outbox *outbox)
@@ -52,6 +57,7 @@ muster_feeds *muster_feeds_create(muster_outbox *outbox)
 void muster_feeds_destroy(muster_feeds *feeds)
 {
     pthread_mutex_destroy(&feeds->lock);
+    muster_roll_release(&feeds->roll);
     free(feeds->all.items);
     free(feeds);
 }
@@ -61,6 +67,7 @@ void muster_feeds_add(muster_feeds *feeds, uint64_t id, const Muster__Watch *wat
     feed added = {.id = id, .fps = watch->fps, .everywhere = !watch->region};
     if (watch->region)
         added.region = *watch->region;
+    snprintf(added.floor, sizeof added.floor, "%s", watch->floor);
     pthread_mutex_lock(&feeds->lock);
     MUSTER_PUSH(feeds->all, added);
     pthread_mutex_unlock(&feeds->lock);
@@ -118,10 +125,11 @@ static feed_list take_due(muster_feeds *feeds, const muster_world *world, bool a
     return due;
 }
 
-static zframe_t *build_frame(const muster_positions *people, const muster_progress *now)
+static zframe_t *build_frame(const char *floor, const muster_positions *people,
+                             const muster_progress *now)
 {
     Muster__Frame frame = MUSTER__FRAME__INIT;
-    frame.floor = MUSTER_GROUND_FLOOR;
+    frame.floor = (char *)floor;
     frame.tick = now->steps;
     frame.time_s = now->time_s;
     frame.origin_x = people->origin_x;
@@ -133,8 +141,8 @@ static zframe_t *build_frame(const muster_positions *people, const muster_progre
     return seal(&frame);
 }
 
-static zframe_t *build_frame_within(const Muster__Region *region, const muster_positions *people,
-                                    const muster_progress *now)
+static zframe_t *build_frame_within(const Muster__Region *region, const char *floor,
+                                    const muster_positions *people, const muster_progress *now)
 {
     uint32_t *id = MUSTER_NEW(uint32_t, people->count);
     float *x = MUSTER_NEW(float, people->count), *y = MUSTER_NEW(float, people->count);
@@ -148,18 +156,40 @@ static zframe_t *build_frame_within(const Muster__Region *region, const muster_p
         x[inside.count] = people->x[i];
         y[inside.count++] = people->y[i];
     }
-    zframe_t *frame = build_frame(&inside, now);
+    zframe_t *frame = build_frame(floor, &inside, now);
     free(id);
     free(x);
     free(y);
     return frame;
 }
 
-static void post(muster_feeds *feeds, const feed *to, zframe_t *frame)
+static void post(muster_feeds *feeds, const feed *to, zmsg_t *frames)
 {
     muster_outbox_post(
         feeds->outbox,
-        (muster_parcel){.type = MUSTER_PARCEL_FRAME, .feed = to->id, .bytes = frame});
+        (muster_parcel){.type = MUSTER_PARCEL_FRAME, .feed = to->id, .frames = frames});
+}
+
+static void serve(muster_feeds *feeds, const feed *to, const muster_world *world,
+                  const muster_positions *by_floor)
+{
+    const muster_scenario *scenario = muster_world_scenario(world);
+    uint32_t first = 0, count = *to->floor ? 1 : (uint32_t)scenario->surfaces.count;
+    muster_error why;
+    if (*to->floor && muster_find_surface(scenario, to->floor, &first, &why) != MUSTER_OK) {
+        muster_feeds_remove(feeds, to->id);
+        post(feeds, to, muster_frame_of_end(MUSTER_NOT_FOUND, &why));
+        return;
+    }
+    muster_progress now = muster_world_progress(world);
+    zmsg_t *frames = zmsg_new();
+    for (uint32_t floor = first; floor < first + count; floor++) {
+        const char *name = scenario->surfaces.items[floor].name;
+        zmsg_add(frames, to->everywhere
+                             ? build_frame(name, &by_floor[floor], &now)
+                             : build_frame_within(&to->region, name, &by_floor[floor], &now));
+    }
+    post(feeds, to, frames);
 }
 
 muster_status muster_feeds_serve(muster_feeds *feeds, muster_world *world, bool at_rest,
@@ -169,15 +199,9 @@ muster_status muster_feeds_serve(muster_feeds *feeds, muster_world *world, bool 
     if (due.count == 0)
         return MUSTER_OK;
 
-    muster_positions people;
-    muster_status status = muster_world_positions(world, &people, error);
-    muster_progress now = muster_world_progress(world);
-    for (size_t i = 0; status == MUSTER_OK && i < due.count; i++) {
-        const feed *to = &due.items[i];
-        post(feeds, to,
-             to->everywhere ? build_frame(&people, &now)
-                            : build_frame_within(&to->region, &people, &now));
-    }
+    muster_status status = muster_roll_take(&feeds->roll, world, error);
+    for (size_t i = 0; status == MUSTER_OK && i < due.count; i++)
+        serve(feeds, &due.items[i], world, feeds->roll.by_surface);
     free(due.items);
     return status;
 }

@@ -23,6 +23,6 @@ muster_status muster_feeds_serve(muster_feeds *feeds, muster_world *world, bool 
 void muster_feeds_end(muster_feeds *feeds, muster_status status, const muster_error *error);
 
 /* The frame that says so. */
-zframe_t *muster_frame_of_end(muster_status status, const muster_error *error);
+zmsg_t *muster_frame_of_end(muster_status status, const muster_error *error);
 
 #endif

@@ -5,16 +5,19 @@
 #include "daemon/quotas.h"
 #include "daemon/world_agent/spool.h"
 #include "proto/chunk.h"
+#include "world/storeys.h"
 
 /* A chunk's first two frames have nothing to predict from, and cost as much as seven later ones.
- * So a large crowd's chunks may pass the usual size, though not the largest. */
+ * So a large crowd's rounds may pass the usual size, though not the largest. */
 enum { FEWEST_FRAMES = 12, MOST_FRAMES = 256, USUAL_BYTES = 8 << 20, MOST_BYTES = 48 << 20 };
 
 struct muster_recorder {
     muster_world *world;
     uint64_t ticks_per_frame;
     muster_spool *spool;
-    muster_chunk_writer *growing; /* NULL until the first frame. */
+    muster_roll roll;
+    size_t floor_count;            /* With the stairs. */
+    muster_chunk_writer **growing; /* A round of chunks, by floor. Each is NULL until frame 0. */
     unsigned growing_frames;
 };
 
@@ -29,21 +32,32 @@ muster_status muster_recorder_create(muster_world *world, const char *folder,
 {
     muster_spool *spool;
     MUSTER_TRY(muster_spool_create(folder, &spool, error));
+    size_t floor_count = muster_world_scenario(world)->surfaces.count;
     *recorder = MUSTER_NEW(muster_recorder, 1);
     **recorder = (muster_recorder){
         .world = world,
         .ticks_per_frame = muster_ticks_per_frame(muster_world_scenario(world), 0),
         .spool = spool,
+        .floor_count = floor_count,
+        .growing = MUSTER_NEW(muster_chunk_writer *, floor_count),
     };
     return MUSTER_OK;
+}
+
+static void destroy_writers(muster_chunk_writer **writers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        muster_chunk_writer_destroy(writers[i]);
+    free((void *)writers);
 }
 
 void muster_recorder_destroy(muster_recorder *recorder)
 {
     if (!recorder)
         return;
-    muster_chunk_writer_destroy(recorder->growing);
+    destroy_writers(recorder->growing, recorder->floor_count);
     muster_spool_destroy(recorder->spool);
+    muster_roll_release(&recorder->roll);
     free(recorder);
 }
 
@@ -57,36 +71,51 @@ static uint64_t present_frame(const muster_recorder *recorder)
     return muster_world_progress(recorder->world).steps / recorder->ticks_per_frame;
 }
 
-static bool growing_chunk_is_full(const muster_recorder *recorder)
+static bool round_is_full(const muster_recorder *recorder)
 {
     unsigned frames = recorder->growing_frames;
-    size_t limit = frames < FEWEST_FRAMES ? MOST_BYTES : USUAL_BYTES;
-    return frames == MOST_FRAMES ||
-           (frames > 0 && muster_chunk_writer_size(recorder->growing) >= limit);
+    size_t bytes = 0;
+    for (size_t floor = 0; frames > 0 && floor < recorder->floor_count; floor++)
+        bytes += muster_chunk_writer_size(recorder->growing[floor]);
+    return frames == MOST_FRAMES || bytes >= (frames < FEWEST_FRAMES ? MOST_BYTES : USUAL_BYTES);
 }
 
-/* Creates the writer if there is none. */
-static muster_status add_present_frame(const muster_recorder *recorder,
-                                       muster_chunk_writer **writer, muster_error *error)
+/* Creates the writers if there are none. */
+static muster_status add_present_frame(muster_recorder *recorder, muster_chunk_writer **writers,
+                                       muster_error *error)
 {
-    muster_positions now;
-    MUSTER_TRY(muster_world_positions(recorder->world, &now, error));
-    if (!*writer)
-        *writer = muster_chunk_writer_create(present_frame(recorder), now.origin_x, now.origin_y);
-    if (!*writer)
-        return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
-    return muster_chunk_writer_add(*writer, now.count, now.id, now.x, now.y, error);
+    MUSTER_TRY(muster_roll_take(&recorder->roll, recorder->world, error));
+    for (size_t floor = 0; floor < recorder->floor_count; floor++) {
+        const muster_positions *now = &recorder->roll.by_surface[floor];
+        if (!writers[floor])
+            writers[floor] =
+                muster_chunk_writer_create(present_frame(recorder), now->origin_x, now->origin_y);
+        if (!writers[floor])
+            return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
+        MUSTER_TRY(
+            muster_chunk_writer_add(writers[floor], now->count, now->id, now->x, now->y, error));
+    }
+    return MUSTER_OK;
 }
 
-static muster_status store_growing_chunk(muster_recorder *recorder, muster_error *error)
+/* Not 0 if the disk filled up in the middle of a round. */
+static size_t first_unstored_floor(const muster_recorder *recorder)
 {
-    uint8_t *bytes;
-    size_t size;
-    MUSTER_TRY(muster_chunk_writer_pack(recorder->growing, &bytes, &size, error));
-    muster_status status = muster_spool_append(recorder->spool, bytes, size, error);
-    free(bytes);
-    MUSTER_TRY(status);
-    muster_chunk_writer_restart(recorder->growing, present_frame(recorder));
+    return muster_spool_count(recorder->spool) % recorder->floor_count;
+}
+
+static muster_status store_round(muster_recorder *recorder, muster_error *error)
+{
+    for (size_t floor = first_unstored_floor(recorder); floor < recorder->floor_count; floor++) {
+        uint8_t *bytes;
+        size_t size;
+        MUSTER_TRY(muster_chunk_writer_pack(recorder->growing[floor], &bytes, &size, error));
+        muster_status status = muster_spool_append(recorder->spool, bytes, size, error);
+        free(bytes);
+        MUSTER_TRY(status);
+    }
+    for (size_t floor = 0; floor < recorder->floor_count; floor++)
+        muster_chunk_writer_restart(recorder->growing[floor], present_frame(recorder));
     recorder->growing_frames = 0;
     return MUSTER_OK;
 }
@@ -95,41 +124,44 @@ muster_status muster_recorder_capture(muster_recorder *recorder, muster_error *e
 {
     if (!frame_is_due(recorder))
         return MUSTER_OK;
-    if (growing_chunk_is_full(recorder))
-        MUSTER_TRY(store_growing_chunk(recorder, error));
-    MUSTER_TRY(add_present_frame(recorder, &recorder->growing, error));
+    if (round_is_full(recorder))
+        MUSTER_TRY(store_round(recorder, error));
+    MUSTER_TRY(add_present_frame(recorder, recorder->growing, error));
     recorder->growing_frames++;
     return MUSTER_OK;
 }
 
-static muster_status add_last_chunk(Muster__Results *results, const muster_chunk_writer *writer,
-                                    muster_answer *answer)
+static muster_status add_last_chunks(Muster__Results *results, muster_chunk_writer *const *writers,
+                                     size_t count, muster_answer *answer)
 {
-    uint8_t *bytes;
-    size_t size;
-    MUSTER_TRY(muster_chunk_writer_pack(writer, &bytes, &size, &answer->error));
-    results->last_chunks[results->n_last_chunks++] =
-        (ProtobufCBinaryData){size, muster_answer_copy(answer, bytes, size)};
-    free(bytes);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *bytes;
+        size_t size;
+        MUSTER_TRY(muster_chunk_writer_pack(writers[i], &bytes, &size, &answer->error));
+        results->last_chunks[results->n_last_chunks++] =
+            (ProtobufCBinaryData){size, muster_answer_copy(answer, bytes, size)};
+        free(bytes);
+    }
     return MUSTER_OK;
 }
 
 muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results *results,
                                      muster_answer *answer)
 {
+    size_t floors = recorder->floor_count, stored = first_unstored_floor(recorder);
     results->recorded = true;
     results->chunk_count = muster_spool_count(recorder->spool);
-    results->last_chunks = muster_answer_alloc(answer, 2, sizeof *results->last_chunks);
+    results->last_chunks = muster_answer_alloc(answer, 2 * floors, sizeof *results->last_chunks);
     if (recorder->growing_frames > 0)
-        MUSTER_TRY(add_last_chunk(results, recorder->growing, answer));
+        MUSTER_TRY(add_last_chunks(results, recorder->growing + stored, floors - stored, answer));
     if (!frame_is_due(recorder))
         return MUSTER_OK;
 
-    muster_chunk_writer *present = NULL;
-    muster_status status = add_present_frame(recorder, &present, &answer->error);
+    muster_chunk_writer **present = MUSTER_NEW(muster_chunk_writer *, floors);
+    muster_status status = add_present_frame(recorder, present, &answer->error);
     if (status == MUSTER_OK)
-        status = add_last_chunk(results, present, answer);
-    muster_chunk_writer_destroy(present);
+        status = add_last_chunks(results, present, floors, answer);
+    destroy_writers(present, floors);
     return status;
 }
 

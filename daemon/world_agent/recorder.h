@@ -1,4 +1,4 @@
-/* A world's recording: full chunks on disk, and the growing one in memory.
+/* A world's recording: full chunks on disk, and a growing one for each floor in memory.
  * A tick is recorded as the world leaves it, so that its frame shows those spawned at that tick,
  * and asking for the recording never changes it. */
 #ifndef MUSTER_DAEMON_RECORDER_H

@@ -14,7 +14,7 @@ static const Muster__SiteType site_types[] = {
     [MUSTER_EXIT] = MUSTER__SITE_TYPE__EXIT,
     [MUSTER_PLACE] = MUSTER__SITE_TYPE__PLACE,
     [MUSTER_DOOR] = MUSTER__SITE_TYPE__DOOR,
-    [MUSTER_STAIR] = MUSTER__SITE_TYPE__DOOR,
+    [MUSTER_STAIR] = MUSTER__SITE_TYPE__STAIR,
 };
 
 static size_t page_size(size_t total, size_t first, size_t most)
@@ -82,6 +82,7 @@ muster_status muster_report_whereabouts(muster_world *world, uint32_t id, muster
     MUSTER_TRY(muster_world_locate(world, id, &found, &answer->error));
     Muster__Whereabouts *body = muster_answer_message(answer, &muster__whereabouts__descriptor);
     body->id = id;
+    body->floor = muster_world_scenario(world)->surfaces.items[found.surface].name;
     body->position = vector_of(found.x, found.y, answer);
     body->velocity = vector_of(found.vx, found.vy, answer);
     body->time_s = muster_world_progress(world).time_s;
@@ -109,16 +110,52 @@ static char *wkt_of(const GEOSGeometry *shape, muster_answer *answer)
     return wkt;
 }
 
-static bool describe_plan(const muster_scenario *scenario, Muster__Description *description,
-                          muster_answer *answer)
+static char *line_wkt(muster_point a, muster_point b, muster_answer *answer)
 {
-    description->n_floors = 1;
-    description->floors = muster_answer_messages(answer, &muster__floor__descriptor, 1);
-    Muster__Floor *ground = description->floors[0];
-    ground->name = MUSTER_GROUND_FLOOR;
-    GEOSArea_r(muster_geos(), scenario->plan, &ground->area_m2);
-    ground->wkt = wkt_of(scenario->plan, answer);
-    return ground->wkt != NULL;
+    const double ends[] = {a.x, a.y, b.x, b.y};
+    GEOSGeometry *line = GEOSGeom_createLineString_r(
+        muster_geos(), GEOSCoordSeq_copyFromBuffer_r(muster_geos(), ends, 2, false, false));
+    char *wkt = wkt_of(line, answer);
+    muster_geos_destroy(line);
+    return wkt;
+}
+
+static Muster__StairEnd *describe_end(const muster_scenario *scenario, muster_stair_end end,
+                                      const muster_point *on_stair, muster_answer *answer)
+{
+    Muster__StairEnd *described = muster_answer_message(answer, &muster__stair_end__descriptor);
+    described->floor = scenario->surfaces.items[end.floor].name;
+    described->wkt = line_wkt(end.a, end.b, answer);
+    described->stair_wkt = line_wkt(on_stair[0], on_stair[1], answer);
+    return described->wkt && described->stair_wkt ? described : NULL;
+}
+
+static bool describe_floors(const muster_scenario *scenario, Muster__Description *description,
+                            muster_answer *answer)
+{
+    size_t count = description->n_floors = scenario->surfaces.count;
+    description->floors = muster_answer_messages(answer, &muster__floor__descriptor, count);
+    for (size_t i = 0; i < count; i++) {
+        const muster_surface *surface = &scenario->surfaces.items[i];
+        Muster__Floor *floor = description->floors[i];
+        floor->name = surface->name;
+        floor->level_m = surface->level;
+        GEOSArea_r(muster_geos(), surface->plan, &floor->area_m2);
+        floor->wkt = wkt_of(surface->plan, answer);
+        if (!floor->wkt)
+            return false;
+        if (i < scenario->floor_count)
+            continue;
+        const muster_stair *stair = &scenario->stairs.items[i - scenario->floor_count];
+        const muster_point head[] = {stair->top.a, stair->top.b};
+        floor->stair = muster_answer_message(answer, &muster__stair__descriptor);
+        floor->stair->length_m = stair->length;
+        floor->stair->top = describe_end(scenario, stair->top, head, answer);
+        floor->stair->bottom = describe_end(scenario, stair->bottom, stair->foot, answer);
+        if (!floor->stair->top || !floor->stair->bottom)
+            return false;
+    }
+    return true;
 }
 
 static bool describe_sites(const muster_scenario *scenario, Muster__Description *description,
@@ -131,7 +168,7 @@ static bool describe_sites(const muster_scenario *scenario, Muster__Description 
         Muster__Site *described = description->sites[i];
         described->name = site->name;
         described->type = site_types[site->type];
-        described->floor = MUSTER_GROUND_FLOOR;
+        described->floor = scenario->surfaces.items[site->surface].name;
         described->wkt = wkt_of(site->shape, answer);
         if (!described->wkt)
             return false;
@@ -166,7 +203,7 @@ Muster__Description *muster_report_description(const muster_world *world, muster
     const muster_scenario *scenario = muster_world_scenario(world);
     Muster__Description *description =
         muster_answer_message(answer, &muster__description__descriptor);
-    if (!describe_plan(scenario, description, answer) ||
+    if (!describe_floors(scenario, description, answer) ||
         !describe_sites(scenario, description, answer))
         return NULL;
     list_cautions(world, description, answer);
@@ -224,6 +261,8 @@ static muster_status list_stuck(muster_world *world, uint32_t first, Muster__Sum
         summary->stuck[i]->x = person->x;
         summary->stuck[i]->y = person->y;
         summary->stuck[i]->reason = muster_answer_text(answer, person->reason);
+        summary->stuck[i]->floor =
+            muster_world_scenario(world)->surfaces.items[person->surface].name;
     }
     return MUSTER_OK;
 }

@@ -92,7 +92,7 @@ def test_a_stall_says_who_and_where(muster):
     assert (summary["status"], summary["egress_time_s"]) == ("stalled", None)
     assert [person["id"] for person in summary["stuck"]] == list(range(20))
     first = summary["stuck"][0]
-    assert set(first) == {"id", "x", "y", "reason"}
+    assert set(first) == {"id", "x", "y", "reason", "floor"} and first["floor"] == "ground"
     said = re.search(r"staff\.0, id 0, at \((.+), (.+)\): (.+)", done.stderr)
     assert [float(said[1]), float(said[2])] == pytest.approx([first["x"], first["y"]], abs=0.006)
     assert said[3] == first["reason"]
@@ -175,6 +175,8 @@ def test_check_describes_and_writes_nothing(muster, room):
         "area_m2": PLAN_AREA_M2,
         "groups": {"staff": 20},
         "exits": ["east"],
+        "floors": ["ground"],
+        "stairs": [],
         "places": [],
         "doors": ["gate"],
         "max_flows": {},

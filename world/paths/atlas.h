@@ -8,8 +8,9 @@
 
 typedef struct muster_atlas muster_atlas;
 
-/* Copies the plan and the doors, to coordinates that count from `origin`, which is whole. */
-muster_atlas *muster_atlas_create(const muster_scenario *scenario, muster_point origin);
+/* Copies a surface's plan and doors, to coordinates that count from `origin`, which is whole. */
+muster_atlas *muster_atlas_create(const muster_scenario *scenario, uint32_t surface,
+                                  muster_point origin);
 /* Accepts NULL. Every chart must have been put back. */
 void muster_atlas_destroy(muster_atlas *atlas);
 

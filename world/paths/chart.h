@@ -51,12 +51,20 @@ typedef struct {
 
     /* Of all paths, one after another. */
     muster_point *points;
-    double *speeds; /* With smoothing. */
+    double *speeds;     /* With smoothing. */
+    uint32_t *surfaces; /* From a building. */
     size_t point_count;
 
     uint64_t visited;
     double cell_size; /* As used; 0 on the navmesh. */
 } muster_findings;
+
+/* Fails once the inquiry is abandoned, or so many points are too many. */
+muster_status muster_inquiry_check(const muster_inquiry *inquiry, size_t point_count,
+                                   muster_error *error);
+
+/* Every row is MUSTER_TRIP_INVALID. */
+muster_findings muster_findings_blank(const muster_inquiry *inquiry);
 
 /* Answers one leg, or millions. MUSTER_INVALID for a method that has no meaning, or a graph that
  * would be too large; MUSTER_REFUSED for too many points; MUSTER_INTERRUPTED once abandoned.

@@ -22,20 +22,24 @@ static json_t *json_point(muster_vector point)
     return json_pack("[ff]", point.x, point.y);
 }
 
-static json_t *json_path(const muster_path_info *path)
+static json_t *json_path(const muster_path_info *path, bool with_floors)
 {
     json_t *points = json_array(), *speeds = path->speeds ? json_array() : NULL;
+    json_t *floors = with_floors ? json_array() : NULL;
     for (size_t i = 0; i < path->point_count; i++) {
         json_array_append_new(points, json_point(path->points[i]));
         if (speeds)
             json_array_append_new(speeds, json_real(path->speeds[i]));
+        if (floors)
+            json_array_append_new(floors, json_string(path->floors[i]));
     }
-    return json_pack("{ss so so so* so*}", "status", muster_path_status_name(path->status),
-                     "length", json_number_or_null(path->length), "points", points, "speeds",
-                     speeds, "nearest", isnan(path->nearest.x) ? NULL : json_point(path->nearest));
+    return json_pack("{ss so so so* so* so*}", "status", muster_path_status_name(path->status),
+                     "length", json_number_or_null(path->length), "points", points, "floors",
+                     floors, "speeds", speeds, "nearest",
+                     isnan(path->nearest.x) ? NULL : json_point(path->nearest));
 }
 
-static void print_points(const muster_path_info *path)
+static void print_points(const muster_path_info *path, bool with_floors)
 {
     printf("found: %s m, through %s point%s\n", text_number(path->length, DECIMALS).text,
            text_count(path->point_count).text, path->point_count == 1 ? "" : "s");
@@ -44,6 +48,8 @@ static void print_points(const muster_path_info *path)
                text_number(path->points[i].y, 4).text);
         if (path->speeds)
             printf("  %.2f m/s", path->speeds[i]);
+        if (with_floors)
+            output_text(stdout, "  %s", path->floors[i]);
         putchar('\n');
     }
 }
@@ -68,12 +74,13 @@ static muster_status explain(const muster_path_info *path, muster_error *error)
                        text_number(path->nearest.x, 4).text, text_number(path->nearest.y, 4).text);
 }
 
-muster_status print_path(const muster_path_info *path, bool json, muster_error *error)
+muster_status print_path(const muster_path_info *path, bool with_floors, bool json,
+                         muster_error *error)
 {
     if (json)
-        output_json(json_path(path));
+        output_json(json_path(path, with_floors));
     else if (path->status == MUSTER_PATH_FOUND)
-        print_points(path);
+        print_points(path, with_floors);
     else
         puts(muster_path_status_name(path->status));
     MUSTER_TRY(output_flush(error));

@@ -55,7 +55,9 @@ static muster_status prepare(errand *job, muster_error *error)
                                          .radius = given->radius,
                                          .cell_size = given->cell_size,
                                          .budget = given->budget,
-                                         .flags = options[OPTION_SMOOTH] ? MUSTER_SMOOTH : 0};
+                                         .flags = options[OPTION_SMOOTH] ? MUSTER_SMOOTH : 0,
+                                         .floor = options[OPTION_START_FLOOR],
+                                         .to_floor = options[OPTION_GOAL_FLOOR]};
     if (options[OPTION_PICTURE])
         MUSTER_TRY(staged_file_open(&job->picture, options[OPTION_PICTURE], error));
     if (options[OPTION_QUERIES])
@@ -92,7 +94,8 @@ static muster_status answer_one(errand *job, muster_error *error)
         MUSTER_TRY(muster_find_path(client, job->world, ends, &job->options, &path, error));
     }
     progress_clear();
-    muster_status status = print_path(path, job->call->json, error), saved = MUSTER_OK;
+    muster_status status = print_path(path, job->options.floor != NULL, job->call->json, error),
+                  saved = MUSTER_OK;
     if (job->picture.stream)
         saved = save_picture(
             job, &(path_picture){.ends = &ends, .paths = path, .count = 1, .asked = 1}, error);
@@ -119,6 +122,7 @@ static muster_status draw_sample(errand *job, muster_error *error)
                                .length = batch->lengths[i],
                                .point_count = batch->first_point[i + 1] - batch->first_point[i],
                                .points = batch->points + batch->first_point[i],
+                               .floors = batch->floors + batch->first_point[i],
                                .nearest = {NAN, NAN}};
     muster_status status = save_picture(
         job, &(path_picture){.ends = ends, .paths = paths, .count = count, .asked = asked}, error);

@@ -173,19 +173,42 @@ static void draw_way(drawing *figure, const muster_path_info *path)
             draw_dot(figure, "corner", path->points[i]);
 }
 
+static bool is_drawn(const drawing *figure, const char *floor)
+{
+    const char *drawn = figure->picture->options->floor;
+    return !drawn || !floor || strcmp(floor, drawn) == 0;
+}
+
+/* Those parts of it that are on the floor where it starts. */
+static void draw_stretches(drawing *figure, const muster_path_info *path)
+{
+    for (size_t first = 0, end = 0; first < path->point_count; first = end + 1) {
+        for (end = first; end < path->point_count && is_drawn(figure, path->floors[end]);)
+            end++;
+        if (end > first)
+            draw_way(figure,
+                     &(muster_path_info){.point_count = end - first,
+                                         .points = path->points + first,
+                                         .speeds = path->speeds ? path->speeds + first : NULL});
+    }
+}
+
 static void draw_query(drawing *figure, muster_path_ends ends, const muster_path_info *path)
 {
+    bool ends_here = is_drawn(figure, figure->picture->options->to_floor);
     if (path->point_count) {
-        draw_way(figure, path);
+        draw_stretches(figure, path);
         ends = (muster_path_ends){path->points[0], path->points[path->point_count - 1]};
-    } else {
+    } else if (ends_here) {
         draw_line(figure, "miss", (muster_vector[]){ends.from, ends.to}, 2);
     }
-    if (!*figure->many) {
+    if (!*figure->many)
         draw_dot(figure, "halo", ends.from);
-        draw_dot(figure, "halo", ends.to);
-    }
     draw_dot(figure, "start", ends.from);
+    if (!ends_here)
+        return;
+    if (!*figure->many)
+        draw_dot(figure, "halo", ends.to);
     draw_dot(figure, "goal", ends.to);
     if (!isnan(path->nearest.x))
         draw_dot(figure, "nearest", path->nearest);
@@ -206,6 +229,14 @@ static void write_heading(const drawing *figure)
     FILE *out = figure->sheet.out;
     fprintf(out, "<text class=\"title\" x=\"%d\" y=\"330\">", MARGIN);
     text_write_html(out, picture->title);
+    if (picture->options->floor) {
+        fputs(", on ", out);
+        text_write_html(out, picture->options->floor);
+    }
+    if (!is_drawn(figure, picture->options->to_floor)) {
+        fputs(", towards ", out);
+        text_write_html(out, picture->options->to_floor);
+    }
     if (picture->asked != 1)
         fprintf(out, ": %s of %s found", text_count(count_with(picture, MUSTER_PATH_FOUND)).text,
                 text_count(picture->count).text);
@@ -237,7 +268,7 @@ static void write_legend(const drawing *figure, long width, long y)
         const char *class, *stroke, *words;
     } keys[] = {
         {true, "start", "m90 0h1", "start"},
-        {true, "goal", "m90 0h1", "goal"},
+        {is_drawn(figure, picture->options->to_floor), "goal", "m90 0h1", "goal"},
         {found > 0, "way", "h150", "path"},
         {paced, "pace1", "h150", "slower"},
         {paced, "pace0", "h150", "under half speed"},

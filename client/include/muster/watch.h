@@ -25,6 +25,7 @@ typedef struct {
     const char *floor;
     double time_s;
     const muster_crowd *crowd;
+    bool more_floors; /* The next frame is of the same moment, and is already at hand. */
 } muster_frame;
 
 /* The first frame shows the world as it is. A watcher that falls behind misses frames, and never

@@ -54,9 +54,10 @@ typedef enum {
     MUSTER_SITE_EXIT = 0,
     MUSTER_SITE_PLACE = 1,
     MUSTER_SITE_DOOR = 2,
+    MUSTER_SITE_STAIR = 3, /* The line across its middle, on the stair itself. */
 } muster_site_kind;
 
-/* "exit", "place" or "door". */
+/* "exit", "place", "door" or "stair". */
 MUSTER_API const char *muster_site_kind_name(muster_site_kind kind);
 
 typedef struct {

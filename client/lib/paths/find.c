@@ -107,7 +107,7 @@ static void fill(const void *column, size_t first, const void *items, size_t cou
         memcpy((char *)column + first * size, items, count * size);
 }
 
-static void add_part(muster_path_batch *batch, const Muster__Paths *paths)
+static void add_part(answer_builder *builder, muster_path_batch *batch, const Muster__Paths *paths)
 {
     size_t row = batch->count, rows = paths->n_lengths;
     fill(batch->statuses, row, paths->statuses.data, rows, sizeof *batch->statuses);
@@ -119,6 +119,7 @@ static void add_part(muster_path_batch *batch, const Muster__Paths *paths)
         size_t *first = (size_t *)batch->first_point + row;
         fill(batch->points, *first, paths->points, paths->n_points / 2, sizeof *batch->points);
         fill(batch->speeds, *first, paths->speeds, paths->n_speeds, sizeof *batch->speeds);
+        answer_floors(builder, paths, (const char **)batch->floors + *first);
         for (size_t i = 0; i < rows; i++)
             first[i + 1] = first[i] + paths->point_counts[i];
     }
@@ -141,10 +142,11 @@ static const muster_path_batch *join(answer_builder *builder, const inquiry *ask
     if (asked->query.wants_points) {
         batch.first_point = ANSWER_NEW(builder, size_t, rows + 1);
         batch.points = ANSWER_NEW(builder, muster_vector, points);
+        batch.floors = ANSWER_NEW(builder, const char *, points);
         batch.speeds = asked->method.smoothing ? ANSWER_NEW(builder, double, points) : NULL;
     }
     for (const part *each = parts; each && !builder->exhausted; each = each->next)
-        add_part(&batch, each->paths);
+        add_part(builder, &batch, each->paths);
     return answer_keep(builder, &batch, sizeof batch);
 }
 

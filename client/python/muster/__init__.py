@@ -12,6 +12,7 @@ from ._daemon import private_daemon
 from ._directory import Changes, Directory, Entry, Service
 from ._errors import Closed, Error, Failed, Invalid, NotFound, Refused, Timeout, Unavailable
 from ._exchange import Subscription
+from ._floors import Floor, StairEnd
 from ._frames import Frame
 from ._initiator import Conversation
 from ._message import AgentId, Message, Performative
@@ -40,6 +41,7 @@ __all__ = [
     "Entry",
     "Error",
     "Failed",
+    "Floor",
     "Frame",
     "Group",
     "Invalid",
@@ -52,6 +54,7 @@ __all__ = [
     "Refused",
     "Service",
     "Sniffed",
+    "StairEnd",
     "State",
     "Status",
     "Stuck",

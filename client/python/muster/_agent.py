@@ -204,11 +204,19 @@ class Agent:
     # Life
 
     def embody(
-        self, world: Who, at: Vector, *, radius: float | None = None, speed: float | None = None
+        self,
+        world: Who,
+        at: Vector,
+        *,
+        radius: float | None = None,
+        speed: float | None = None,
+        floor: str | None = None,
     ) -> Body:
         """Gives the agent a body in the world, which shares its life cycle."""
         office = self._office(world_name(self._seat.post, world))
-        office.request(embody={"position": pack_vector(at), "radius": radius, "speed": speed})
+        office.request(
+            embody={"position": pack_vector(at), "radius": radius, "speed": speed, "floor": floor}
+        )
         return Body(office)
 
     def state(self) -> State:

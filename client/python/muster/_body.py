@@ -57,10 +57,13 @@ class Body:
         with suppress(Closed, NotFound, Unavailable):
             self.remove()
 
-    def walk_to(self, goal: str | Vector) -> Trip:
-        """Heads for a place, a point, or an exit by which the body leaves the world."""
+    def walk_to(self, goal: str | Vector, *, floor: str | None = None) -> Trip:
+        """Heads for a place, a point, or an exit by which the body leaves the world.
+
+        `floor` is that of the point; by default, the one that the body is on.
+        """
         order = {"goal": goal} if isinstance(goal, str) else {"point": pack_vector(goal)}
-        return Trip(Exchange(self._world, "request", {"steer": order}))
+        return Trip(Exchange(self._world, "request", {"steer": {**order, "floor": floor}}))
 
     def set_velocity(self, velocity: Vector) -> None:
         """Keeps it up as far as walls and others allow; (0, 0) stops the body."""

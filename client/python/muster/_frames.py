@@ -2,6 +2,7 @@
 
 import threading
 import weakref
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,7 @@ _LOOK_AROUND_S = 0.1  # How soon a wait notices a cancellation, or the connectio
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Frame:
-    """Everyone on one floor, at one moment."""
+    """Everyone on one floor or stair, at one moment."""
 
     time_s: float
     floor: str
@@ -47,6 +48,7 @@ class Frames(Subscription[Frame]):
         self._link = post.link
         self._serial = 0
         self._cancelled = False
+        self._parts: deque[bytes] = deque()  # The floors of a message that are yet to be taken.
         self._turn = threading.Lock()  # A socket is for one thread at a time.
         wanted = bytes([len(topic)]) + topic
         line = open_line(zmq.SUB, endpoint, {zmq.RCVHWM: _WAITING_FRAMES, zmq.SUBSCRIBE: wanted})
@@ -72,8 +74,11 @@ class Frames(Subscription[Frame]):
                 if self._cancelled:
                     raise Closed("the subscription was cancelled")
                 self._link.check()
-                if self._socket.poll(int(1000 * max(0, min(deadline.left(), _LOOK_AROUND_S)))):
-                    wire = _schema.Frame.FromString(self._socket.recv_multipart()[-1])
+                wait_ms = int(1000 * max(0, min(deadline.left(), _LOOK_AROUND_S)))
+                if not self._parts and self._socket.poll(wait_ms):
+                    self._parts += self._socket.recv_multipart()[1:]
+                if self._parts:
+                    wire = _schema.Frame.FromString(self._parts.popleft())
                     if wire.HasField("end"):
                         raise error_from(wire.end)
                     if wire.serial > self._serial:  # The latest frame is repeated.

@@ -33,6 +33,10 @@ class PathOptions(TypedDict, total=False):
     acceleration: float
     nearest: bool
     """Whether to find the nearest that one gets to a goal that is out of reach."""
+    floor: str
+    """Where paths start. Needed if the world has several floors."""
+    to_floor: str
+    """Where they end; by default, on the floor where they start."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -42,6 +46,8 @@ class Path:
     """None unless found."""
     points: Floats
     """A row of x and y for both ends, and for the corners between."""
+    floors: NDArray[np.object_]
+    """The floor or stair of each point. Where a path changes floor, it has a point on each side."""
     speeds: Floats | None
     """With `smooth`, one for each point."""
     nearest: tuple[float, float] | None
@@ -58,6 +64,7 @@ class Paths:
     length: Floats
     """NaN unless found."""
     points: list[Floats] | None
+    floors: list[NDArray[np.object_]] | None
     speeds: list[Floats] | None
     nearest: Floats | None
     """NaN, but for goals that are out of reach."""
@@ -88,7 +95,13 @@ def _query(options: PathOptions, *, points: bool) -> dict[str, Any]:
     elif smoothing:
         raise Invalid(f"{min(smoothing)} counts only with smooth=True")
     nearest = bool(method.pop("nearest", False))
-    return {"method": method, "wants_points": bool(points), "wants_nearest": nearest}
+    to_floor = method.pop("to_floor", None)
+    return {
+        "method": method,
+        "wants_points": bool(points),
+        "wants_nearest": nearest,
+        "to_floor": to_floor,
+    }
 
 
 def _trips(starts: ArrayLike, goals: ArrayLike) -> Floats:
@@ -114,10 +127,12 @@ def _column(parts: Sequence[Wire], name: str, dtype: str = "<f8") -> NDArray[Any
 
 
 def _paths_from(parts: Sequence[Wire], query: dict[str, Any]) -> Paths:
-    points = speeds = None
+    points = floors = speeds = None
     if query["wants_points"]:
         ends = np.cumsum(_column(parts, "point_counts", "<u4"), dtype=np.int64)
         points = np.split(_column(parts, "points").reshape(-1, 2), ends)[:-1]
+        names = np.array(parts[0].floors, object)
+        floors = np.split(names[_column(parts, "point_floors", "<u4")], ends)[:-1]
         if "smoothing" in query["method"]:
             speeds = np.split(_column(parts, "speeds"), ends)[:-1]
     too_coarse = [np.zeros(len(part.statuses), bool) for part in parts]
@@ -127,6 +142,7 @@ def _paths_from(parts: Sequence[Wire], query: dict[str, Any]) -> Paths:
         status=_STATUSES[_column(parts, "statuses", "u1")],
         length=_column(parts, "lengths"),
         points=points,
+        floors=floors,
         speeds=speeds,
         nearest=_column(parts, "nearest").reshape(-1, 2) if query["wants_nearest"] else None,
         too_coarse=np.concatenate(too_coarse),
@@ -141,6 +157,7 @@ def _path_from(reply: Wire, query: dict[str, Any]) -> Path:
         status=one.status[0],
         length=None if np.isnan(one.length[0]) else float(one.length[0]),
         points=one.points[0] if one.points else np.empty((0, 2)),
+        floors=one.floors[0] if one.floors else np.empty(0, object),
         speeds=one.speeds[0] if one.speeds else None,
         nearest=None if np.isnan(x) else (x, y),
         too_coarse=bool(one.too_coarse[0]),

@@ -35,6 +35,8 @@ class Stuck:
     x: float
     y: float
     reason: str
+    floor: str
+    """Or the stair."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +47,7 @@ class Summary(Status):
     exits: Mapping[str, int]
     places: Mapping[str, int]
     doors: Mapping[str, int]
+    stairs: Mapping[str, int]
     queues: Mapping[str, int]
     """Of the sites that have one."""
     collisions: int
@@ -84,6 +87,8 @@ class Whereabouts:
     time_s: float
     site: str
     """The exit or place that it has arrived at, or ""."""
+    floor: str
+    """Or the stair."""
 
 
 def seconds(time_s: float) -> float:
@@ -107,7 +112,7 @@ def status_from(progress: Wire) -> Status:
 def whereabouts_from(reply: Wire) -> Whereabouts:
     wire = reply.whereabouts
     position, velocity = ((vector.x, vector.y) for vector in (wire.position, wire.velocity))
-    return Whereabouts(wire.id, position, velocity, seconds(wire.time_s), wire.site)
+    return Whereabouts(wire.id, position, velocity, seconds(wire.time_s), wire.site, wire.floor)
 
 
 def fetch_summary(world: Office) -> Summary:
@@ -133,10 +138,11 @@ def summary_from(wire: Wire) -> Summary:
         exits=counts("exit"),
         places=counts("place"),
         doors=counts("door"),
+        stairs=counts("stair"),
         queues={site.name: site.queue for site in wire.sites if site.queue},
         collisions=wire.collisions,
         routed=wire.routed,
-        stuck=tuple(Stuck(each.id, each.x, each.y, each.reason) for each in wire.stuck),
+        stuck=tuple(Stuck(each.id, each.x, each.y, each.reason, each.floor) for each in wire.stuck),
         state_hash=f"{wire.state_hash:016x}",
         backend=wire.backend,
         setup_wall_s=wire.setup_wall_s,

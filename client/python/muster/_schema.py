@@ -14,7 +14,15 @@ _ARRAYS = {
     "Frame": ("id", "x", "y"),
     "Arrivals": ("time_s", "site"),
     "PathQuery": ("trips",),
-    "Paths": ("lengths", "point_counts", "points", "speeds", "nearest", "too_coarse"),
+    "Paths": (
+        "lengths",
+        "point_counts",
+        "points",
+        "speeds",
+        "nearest",
+        "too_coarse",
+        "point_floors",
+    ),
 }
 
 

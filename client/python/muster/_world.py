@@ -10,6 +10,7 @@ from ._bulletins import Bulletin, Bulletins, Topic
 from ._document import Conditions, Document, Words
 from ._errors import Closed, Invalid, NotFound, Unavailable
 from ._exchange import News, Office, Subscription
+from ._floors import Floor, fetch_floors
 from ._frames import Frame, Frames
 from ._mailbox import Deadline
 from ._message import Who, name_of
@@ -127,6 +128,10 @@ class World:
         """Reads the whole crowd."""
         return fetch_summary(self._office)
 
+    def floors(self) -> tuple[Floor, ...]:
+        """The floors, and then the stairs. A scenario with a `plan` has one, named "ground"."""
+        return fetch_floors(self._office)
+
     def arrivals(self) -> Arrivals:
         return fetch_arrivals(self._office)
 
@@ -143,7 +148,8 @@ class World:
     ) -> Subscription[Frame]:
         """The present frame, and then `fps` for each simulated second. A slow reader skips some.
 
-        `region` is min x, min y, max x, max y.
+        `region` is min x, min y, max x, max y. Without `floor`, each moment gives a frame for every
+        floor and stair.
         """
         box = region and dict(zip(("min_x", "min_y", "max_x", "max_y"), region, strict=True))
         return Frames(self._post, Watch(world=self.name, fps=fps, region=box, floor=floor))

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/choices.h"
 #include "base/suggest.h"
 #include "client/results/export/format.h"
 
@@ -35,15 +36,29 @@ static bool is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
-static muster_status add_frame(void *context, uint64_t frame, const muster_crowd *crowd,
-                               muster_error *error)
+static muster_status add_frame(void *context, const floor_frame *frame, muster_error *error)
 {
     export_job *job = context;
     if (job->order->interrupted())
         return muster_fail(error, MUSTER_INTERRUPTED, "interrupted");
-    job->tally->frames++;
-    job->tally->rows += crowd->count;
-    return job->format->add(job->writer, frame, crowd, error);
+    job->tally->frames = frame->number + 1;
+    job->tally->rows += frame->crowd->count;
+    return job->format->add(job->writer, frame, error);
+}
+
+/* Laid over each other, floors would give densities and walls that are not there. */
+static muster_status check_floors(const export_format *format, const recording *from,
+                                  muster_error *error)
+{
+    if (format->holds_floors || from->floors.count == 1)
+        return MUSTER_OK;
+    muster_choices names = {0};
+    for (size_t i = 0; i < from->floors.count; i++)
+        muster_choices_add(&names, from->floors.items[i].name);
+    return muster_fail(error, MUSTER_INVALID,
+                       "a %s file holds one floor or stair; use --format csv for all of them, or "
+                       "choose with --floor from %s",
+                       format->name, names.text);
 }
 
 static muster_status write_file(export_job *job, recording *from, staged_file *file,
@@ -52,6 +67,7 @@ static muster_status write_file(export_job *job, recording *from, staged_file *f
     if (is_same_file(job->order->output, from->path))
         return muster_fail(error, MUSTER_INVALID,
                            "--output names the recording itself; choose another file");
+    MUSTER_TRY(check_floors(job->format, from, error));
     MUSTER_TRY(staged_file_open(file, job->order->output, error));
     MUSTER_TRY(job->format->begin(from, file, &job->writer, error));
     muster_status reading = recording_read(from, add_frame, job, error);

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *folder, *format, *output;
-    const char *floor;        /* NULL for the first. */
+    const char *floor;        /* NULL for all. */
     int (*interrupted)(void); /* Asked once a frame. */
 } export_order;
 

@@ -9,10 +9,11 @@ enum { EXPORT_DECIMALS = 4 }; /* As fine as a recording is. */
 
 typedef struct {
     const char *name;
+    bool holds_floors; /* Otherwise it is given a single one. */
     /* Sets `writer`, the context of the other two, unless it fails. */
     muster_status (*begin)(const recording *from, staged_file *file, void **writer,
                            muster_error *error);
-    muster_crowd_fn *add;
+    floor_frame_fn *add;
     /* Releases the writer. Unless `whole`, the file will be discarded, and this cannot fail. */
     muster_status (*end)(void *writer, bool whole, muster_error *error);
 } export_format;

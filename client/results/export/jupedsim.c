@@ -74,7 +74,8 @@ static sqlite3_stmt *prepare_rows(database *db, int rows)
 static muster_status begin(const recording *from, staged_file *file, void **context,
                            muster_error *error)
 {
-    GEOSGeometry *plan = shape_read(from->plan_wkt);
+    const char *plan_wkt = from->floors.items[0].wkt;
+    GEOSGeometry *plan = shape_read(plan_wkt);
     if (!plan)
         return recording_damaged(from, "the plan is not WKT", error);
     jupedsim_writer *writer = *context = MUSTER_NEW(jupedsim_writer, 1);
@@ -82,7 +83,7 @@ static muster_status begin(const recording *from, staged_file *file, void **cont
     database_open_staged(db, file->staging_path);
     database_execute(db, schema);
     store_metadata(db, from->fps, shape_bounds(plan));
-    store_geometry(db, from->plan_wkt, plan);
+    store_geometry(db, plan_wkt, plan);
     GEOSGeom_destroy(plan);
 
     /* Rows come in its order, so it grows at its end and needs no sort. */
@@ -144,15 +145,15 @@ static muster_status check_written(const jupedsim_writer *writer, muster_error *
                              : MUSTER_OK;
 }
 
-static muster_status add(void *context, uint64_t frame, const muster_crowd *crowd,
-                         muster_error *error)
+static muster_status add(void *context, const floor_frame *frame, muster_error *error)
 {
     jupedsim_writer *writer = context;
+    const muster_crowd *crowd = frame->crowd;
     for (uint32_t row = 0; row < crowd->count; row++)
         turn_towards(&writer->bodies[crowd->id[row]], crowd->x[row], crowd->y[row]);
     write_waiting_frame(writer);
 
-    writer->waiting_frame = (int64_t)frame;
+    writer->waiting_frame = (int64_t)frame->number;
     writer->waiting_count = crowd->count;
     for (uint32_t row = 0; row < crowd->count; row++) {
         writer->waiting_ids[row] = crowd->id[row];
@@ -175,4 +176,4 @@ static muster_status end(void *context, bool whole, muster_error *error)
     return status;
 }
 
-const export_format export_jupedsim = {"jupedsim", begin, add, end};
+const export_format export_jupedsim = {"jupedsim", false, begin, add, end};

@@ -16,19 +16,20 @@ static const bench_side navmesh_batch = {.name = "navmesh", .is_any_angle = true
 static double answer(const bench_map *map, muster_graph_type graph, const muster_leg *legs,
                      size_t count, muster_findings *findings)
 {
-    muster_scenario scenario = {.plan = map_shape(map->text), .plan_is_map = true};
+    muster_surface floor = {.plan = map_shape(map->text)};
+    muster_scenario scenario = {.surfaces = {&floor, 1, 1}, .floor_count = 1, .plan_is_map = true};
     muster_inquiry inquiry = {.method = {.graph = graph, .planner = MUSTER_BY_SHORTEST},
                               .legs = legs,
                               .count = (uint32_t)count};
     muster_error error;
     double began_s = bench_seconds();
-    muster_atlas *atlas = muster_atlas_create(&scenario, (muster_point){0, 0});
+    muster_atlas *atlas = muster_atlas_create(&scenario, 0, (muster_point){0, 0});
     muster_chart *chart = muster_atlas_take(atlas, (muster_chart_def){0});
     bench_insist(muster_chart_answer(chart, &inquiry, findings, &error), &error);
     double took_s = bench_seconds() - began_s;
     muster_atlas_put_back(atlas, chart);
     muster_atlas_destroy(atlas);
-    muster_geos_destroy(scenario.plan);
+    muster_geos_destroy(floor.plan);
     return took_s;
 }
 

@@ -21,20 +21,20 @@ static uint32_t embody(double x, double y)
 
 static muster_status to_goal(uint32_t id, const char *goal)
 {
-    return muster_world_steer(world, id, &(muster_steering){MUSTER_STEER_TO_GOAL, goal, 0, 0},
+    return muster_world_steer(world, id, &(muster_steering){MUSTER_STEER_TO_GOAL, goal, 0, 0, NULL},
                               &refusal);
 }
 
 static muster_status to_point(uint32_t id, double x, double y)
 {
-    return muster_world_steer(world, id, &(muster_steering){MUSTER_STEER_TO_POINT, NULL, x, y},
-                              &refusal);
+    return muster_world_steer(
+        world, id, &(muster_steering){MUSTER_STEER_TO_POINT, NULL, x, y, NULL}, &refusal);
 }
 
 static muster_status drive(uint32_t id, double x, double y)
 {
-    return muster_world_steer(world, id, &(muster_steering){MUSTER_STEER_AT_VELOCITY, NULL, x, y},
-                              &refusal);
+    return muster_world_steer(
+        world, id, &(muster_steering){MUSTER_STEER_AT_VELOCITY, NULL, x, y, NULL}, &refusal);
 }
 
 #define assert_taken(order) ck_assert_msg((order) == MUSTER_OK, "%s", refusal.message)

@@ -12,10 +12,11 @@ struct muster_atlas {
     MUSTER_ARRAY(muster_chart *) charts; /* The last one used comes last. */
 };
 
-muster_atlas *muster_atlas_create(const muster_scenario *scenario, muster_point origin)
+muster_atlas *muster_atlas_create(const muster_scenario *scenario, uint32_t surface,
+                                  muster_point origin)
 {
     muster_atlas *atlas = MUSTER_NEW(muster_atlas, 1);
-    atlas->survey = muster_survey_create(scenario, origin);
+    atlas->survey = muster_survey_create(scenario, surface, origin);
     return atlas;
 }
 

@@ -1,7 +1,5 @@
 #include "world/paths/chart/batch.h"
 
-#include <string.h>
-
 #include "world/paths/smooth/smooth.h"
 
 /* Rows go in slices, whose sizes do not depend on the threads, and so neither does what is bought
@@ -32,21 +30,8 @@ void muster_batch_open(muster_batch *batch, const muster_inquiry *inquiry, muste
                        muster_findings *findings)
 {
     const muster_method *method = &inquiry->method;
-    uint32_t count = inquiry->count;
-    *findings = (muster_findings){
-        .statuses = MUSTER_NEW(uint8_t, count),
-        .lengths = MUSTER_NEW(double, count),
-        .too_coarse = MUSTER_NEW(bool, count),
-        .nearest = method->wants_nearest ? MUSTER_NEW(muster_point, count) : NULL,
-        .point_counts = method->wants_points ? MUSTER_NEW(uint32_t, count) : NULL,
-        .cell_size = graphs.grid ? graphs.grid->cells->cell_size : 0,
-    };
-    memset(findings->statuses, MUSTER_TRIP_INVALID, count);
-    for (uint32_t row = 0; row < count; row++) {
-        findings->lengths[row] = NAN;
-        if (findings->nearest)
-            findings->nearest[row] = (muster_point){NAN, NAN};
-    }
+    *findings = muster_findings_blank(inquiry);
+    findings->cell_size = graphs.grid ? graphs.grid->cells->cell_size : 0;
 
     uint64_t budget = method->budget ? method->budget : MUSTER_USUAL_BUDGET;
     *batch = (muster_batch){
@@ -56,7 +41,7 @@ void muster_batch_open(muster_batch *batch, const muster_inquiry *inquiry, muste
         .budget = budget,
         .may_hasten = budget >= MUSTER_USUAL_BUDGET,
         .findings = findings,
-        .filed = method->wants_points ? MUSTER_NEW(filed, count) : NULL,
+        .filed = method->wants_points ? MUSTER_NEW(filed, inquiry->count) : NULL,
     };
     batch->desks = muster_alloc_aligned(worker_count(batch) * sizeof(desk));
 }
@@ -98,15 +83,7 @@ muster_status muster_batch_close(muster_batch *batch, muster_status status)
 
 muster_status muster_batch_check(const muster_batch *batch, muster_error *error)
 {
-    const muster_inquiry *inquiry = batch->inquiry;
-    if (inquiry->abandoned && *inquiry->abandoned)
-        return muster_fail(error, MUSTER_INTERRUPTED, "the search for paths was abandoned");
-    if (inquiry->most_points && batch->point_count > inquiry->most_points)
-        return muster_fail(error, MUSTER_REFUSED,
-                           "these paths have over %zu points; ask for fewer at once, or for their "
-                           "lengths alone",
-                           inquiry->most_points);
-    return MUSTER_OK;
+    return muster_inquiry_check(batch->inquiry, batch->point_count, error);
 }
 
 /* ---- One row ---- */

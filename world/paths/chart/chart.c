@@ -1,4 +1,38 @@
+#include <string.h>
+
 #include "world/paths/chart/batch.h"
+
+muster_status muster_inquiry_check(const muster_inquiry *inquiry, size_t point_count,
+                                   muster_error *error)
+{
+    if (inquiry->abandoned && *inquiry->abandoned)
+        return muster_fail(error, MUSTER_INTERRUPTED, "the search for paths was abandoned");
+    if (inquiry->most_points && point_count > inquiry->most_points)
+        return muster_fail(error, MUSTER_REFUSED,
+                           "these paths have over %zu points; ask for fewer at once, or for their "
+                           "lengths alone",
+                           inquiry->most_points);
+    return MUSTER_OK;
+}
+
+muster_findings muster_findings_blank(const muster_inquiry *inquiry)
+{
+    uint32_t count = inquiry->count;
+    muster_findings findings = {
+        .statuses = MUSTER_NEW(uint8_t, count),
+        .lengths = MUSTER_NEW(double, count),
+        .too_coarse = MUSTER_NEW(bool, count),
+        .nearest = inquiry->method.wants_nearest ? MUSTER_NEW(muster_point, count) : NULL,
+        .point_counts = inquiry->method.wants_points ? MUSTER_NEW(uint32_t, count) : NULL,
+    };
+    memset(findings.statuses, MUSTER_TRIP_INVALID, count);
+    for (uint32_t row = 0; row < count; row++) {
+        findings.lengths[row] = NAN;
+        if (findings.nearest)
+            findings.nearest[row] = (muster_point){NAN, NAN};
+    }
+    return findings;
+}
 
 static muster_status answer(muster_batch *batch, muster_error *error)
 {
@@ -29,5 +63,6 @@ void muster_findings_release(muster_findings *findings)
     free(findings->point_counts);
     free(findings->points);
     free(findings->speeds);
+    free(findings->surfaces);
     *findings = (muster_findings){0};
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/routes/mesh.h"
+#include "world/paths/chart/thresholds.h"
 
 /* The least that outlasts the rounding of corners, so that a closed door stops even a point. */
 static const double DOOR_HALF_THICKNESS_M = 2.0 / MUSTER_MESH_STEPS_PER_M;
@@ -11,22 +12,26 @@ static const double WIDEST_CRACK_M = 0.02;
 /* The rounding of corners would undo less. */
 static const double LEAST_RADIUS_M = 0.0001;
 
-muster_survey muster_survey_create(const muster_scenario *scenario, muster_point origin)
+muster_survey muster_survey_create(const muster_scenario *scenario, uint32_t surface,
+                                   muster_point origin)
 {
+    const GEOSGeometry *plan = scenario->surfaces.items[surface].plan;
     muster_survey survey = {
-        .plan = muster_shape_shift(scenario->plan, origin),
+        .plan = muster_shape_shift(plan, origin),
         .is_map = scenario->plan_is_map,
         .doors = MUSTER_NEW(GEOSGeometry *, scenario->sites.count),
         .site_count = scenario->sites.count,
     };
     muster_point low = {0}, high = {0};
-    GEOSGeom_getExtent_r(muster_geos(), scenario->plan, &low.x, &low.y, &high.x, &high.y);
+    GEOSGeom_getExtent_r(muster_geos(), plan, &low.x, &low.y, &high.x, &high.y);
     survey.low = muster_vec((float)(low.x - origin.x), (float)(low.y - origin.y));
     survey.high = muster_vec((float)(high.x - origin.x), (float)(high.y - origin.y));
-    GEOSArea_r(muster_geos(), scenario->plan, &survey.area);
+    GEOSArea_r(muster_geos(), plan, &survey.area);
     for (size_t site = 0; site < survey.site_count; site++)
-        if (scenario->sites.items[site].type == MUSTER_DOOR)
+        if (scenario->sites.items[site].type == MUSTER_DOOR &&
+            scenario->sites.items[site].surface == surface)
             survey.doors[site] = muster_shape_shift(scenario->sites.items[site].shape, origin);
+    muster_survey_add_thresholds(&survey, scenario, surface, origin);
     return survey;
 }
 
@@ -35,6 +40,7 @@ void muster_survey_release(muster_survey *survey)
     for (size_t site = 0; site < survey->site_count; site++)
         muster_geos_destroy(survey->doors[site]);
     free(survey->doors);
+    muster_geos_destroy(survey->thresholds);
     muster_geos_destroy(survey->plan);
 }
 
@@ -85,7 +91,7 @@ static bool trace_room(const muster_survey *survey, double radius, const bool *c
         muster_shape_trace(survey->plan, outline);
         return true;
     }
-    GEOSGeometry *area = radius > LEAST_RADIUS_M ? muster_shape_shrink_fully(survey->plan, radius)
+    GEOSGeometry *area = radius > LEAST_RADIUS_M ? muster_survey_shrink(survey, radius)
                                                  : GEOSGeom_clone_r(muster_geos(), survey->plan);
     for (size_t site = 0; area && site < survey->site_count; site++)
         if (closed[site])

@@ -6,7 +6,8 @@
 #include "world/scenario/scenario.h"
 
 typedef struct {
-    GEOSGeometry *plan; /* NULL if GEOS has failed, which the first room then reports. */
+    GEOSGeometry *plan;       /* NULL if GEOS has failed, which the first room then reports. */
+    GEOSGeometry *thresholds; /* Thin strips over its edges that lead elsewhere; or NULL. */
     bool is_map;
     double area;
     muster_vec2 low, high;
@@ -14,7 +15,8 @@ typedef struct {
     size_t site_count;
 } muster_survey;
 
-muster_survey muster_survey_create(const muster_scenario *scenario, muster_point origin);
+muster_survey muster_survey_create(const muster_scenario *scenario, uint32_t surface,
+                                   muster_point origin);
 void muster_survey_release(muster_survey *survey);
 
 /* `closed` is by site. Release the room's outline with free(). */

@@ -26,7 +26,7 @@ enum { METHOD_COUNT = MUSTER_COUNT_OF(METHODS), SIDE = 24 };
 static muster_atlas *atlas_of(const char *text, const char *data)
 {
     muster_scenario *scenario = read_well(text, data);
-    muster_atlas *atlas = muster_atlas_create(scenario, (muster_point){0, 0});
+    muster_atlas *atlas = muster_atlas_create(scenario, 0, (muster_point){0, 0});
     muster_scenario_destroy(scenario);
     return atlas;
 }
