@@ -88,11 +88,11 @@ muster_status save_results(invocation *call, const char *world, const char *titl
     progress_show(-1, "Saving the results...");
     const muster_results *results = NULL;
     MUSTER_TRY(muster_get_results(call->client, world, &results, error));
-    muster_status status = folder_save(folder, title, call->client, results, error);
+    muster_status status = folder_save(folder, title, NULL, call->client, results, error);
     progress_clear();
 
     /* Even if the files could not be written, the figures are not lost. */
-    show_summary(results->summary, call->json);
+    show_summary(results->summary, results, call->json);
     if (status == MUSTER_OK && !call->json) {
         char *report = text_path(folder, REPORT_FILE);
         output_text(stdout, "  report       %s\n", report);

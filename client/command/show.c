@@ -19,10 +19,10 @@ static void show_sentence(const muster_world_info *world)
     free(sentence);
 }
 
-void show_summary(const muster_summary *summary, bool json)
+void show_summary(const muster_summary *summary, const muster_results *results, bool json)
 {
     if (json) {
-        output_json(summary_to_json(summary));
+        output_json(summary_to_json(summary, results));
         return;
     }
     show_sentence(summary->world);

@@ -5,7 +5,8 @@
 #include <jansson.h>
 #include <muster/muster.h>
 
-void show_summary(const muster_summary *summary, bool json);
+/* The JSON has cautions unless `results` is NULL. */
+void show_summary(const muster_summary *summary, const muster_results *results, bool json);
 void show_world(const muster_world_info *world, bool json);
 void show_worlds(const muster_platform_info *platform, bool json);
 json_t *worlds_to_json(const muster_platform_info *platform);

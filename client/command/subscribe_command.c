@@ -57,7 +57,7 @@ static json_t *bulletin_to_json(const muster_bulletin *bulletin)
     return json_pack("{sI sf so so? so?}", "tick", (json_int_t)bulletin->tick, "time_s",
                      rounded(bulletin->time_s), "arrivals", arrivals, "congestion",
                      bulletin->congestion ? congestion_to_json(bulletin->congestion) : NULL,
-                     "stall", bulletin->stall ? summary_to_json(bulletin->stall) : NULL);
+                     "stall", bulletin->stall ? summary_to_json(bulletin->stall, NULL) : NULL);
 }
 
 /* The world's end, a signal and a reader that has had enough are the usual ways to end. */

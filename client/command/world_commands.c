@@ -50,11 +50,18 @@ muster_status command_world_step(invocation *call, muster_error *error)
 
 muster_status command_world_status(invocation *call, muster_error *error)
 {
-    const muster_summary *summary = NULL;
-    MUSTER_TRY(muster_get_summary(call->client, world_name(call), &summary, error));
-    show_summary(summary, call->json);
+    /* Cautions need the results, which a running world refuses if it has over a million agents. */
+    const muster_results *results = NULL;
+    muster_status status = MUSTER_REFUSED;
+    if (call->json)
+        status = muster_get_results(call->client, world_name(call), &results, error);
+    const muster_summary *summary = results ? results->summary : NULL;
+    if (status == MUSTER_REFUSED)
+        status = muster_get_summary(call->client, world_name(call), &summary, error);
+    MUSTER_TRY(status);
+    show_summary(summary, results, call->json);
     show_stall(summary, NULL);
-    muster_free(summary);
+    muster_free(results ? (const void *)results : summary);
     return MUSTER_OK;
 }
 

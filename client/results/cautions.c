@@ -130,3 +130,13 @@ void cautions_release(caution_list *cautions)
         free(cautions->items[i]);
     free(cautions->items);
 }
+
+json_t *cautions_to_json(const muster_description *description, const muster_results *results)
+{
+    caution_list cautions = cautions_find(description, results);
+    json_t *list = json_array();
+    for (size_t i = 0; i < cautions.count; i++)
+        json_array_append_new(list, json_string(cautions.items[i]));
+    cautions_release(&cautions);
+    return list;
+}

@@ -2,6 +2,7 @@
 #ifndef MUSTER_RESULTS_CAUTIONS_H
 #define MUSTER_RESULTS_CAUTIONS_H
 
+#include <jansson.h>
 #include <muster/muster.h>
 
 #include "base/memory.h"
@@ -14,6 +15,9 @@ typedef MUSTER_ARRAY(char *) caution_list;
  * can be told before a run. */
 caution_list cautions_find(const muster_description *description, const muster_results *results);
 void cautions_release(caution_list *cautions);
+
+/* The same, as an array of strings. */
+json_t *cautions_to_json(const muster_description *description, const muster_results *results);
 
 /* Part of cautions_find. */
 void cautions_judge_doors(const muster_description *description, const muster_floor_info *floor,

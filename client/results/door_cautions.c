@@ -50,7 +50,7 @@ static bool meets_another(const barrier_list *barriers, const barrier *own, cons
 }
 
 static void judge_door(const barrier_list *barriers, const barrier *door,
-                       const GEOSPreparedGeometry *plan, caution_list *cautions)
+                       const GEOSPreparedGeometry *plan, const char *where, caution_list *cautions)
 {
     GEOSGeometry *ends = GEOSBoundary(door->line);
     for (int i = 0; ends && i < GEOSGetNumGeometries(ends); i++) {
@@ -59,10 +59,10 @@ static void judge_door(const barrier_list *barriers, const barrier *door,
             continue;
         shape_box at = shape_bounds(end);
         MUSTER_PUSH(*cautions,
-                    text_format("door '%s' ends on open floor, at (%.2f, %.2f). Whoever walks "
+                    text_format("door '%s' ends on open floor, at (%.2f, %.2f)%s. Whoever walks "
                                 "round it is not counted, capped or shut out. Draw it from wall "
                                 "to wall.",
-                                door->door, at.min_x, at.min_y));
+                                door->door, at.min_x, at.min_y, where));
         break;
     }
     GEOSGeom_destroy(ends);
@@ -101,10 +101,12 @@ void cautions_judge_doors(const muster_description *description, const muster_fl
     if (!plan)
         return;
     const GEOSPreparedGeometry *prepared = GEOSPrepare(plan);
+    char *where =
+        description->floor_count > 1 ? text_format(" on '%s'", floor->name) : muster_copy_text("");
     barrier_list barriers = barriers_of(description, floor->name, plan);
     for (size_t i = 0; i < barriers.count && cautions->count < MOST_CAUTIONS; i++)
         if (barriers.items[i].door)
-            judge_door(&barriers, &barriers.items[i], prepared, cautions);
+            judge_door(&barriers, &barriers.items[i], prepared, where, cautions);
     for (size_t i = 0; i < description->site_count; i++)
         if (description->sites[i]->kind == MUSTER_SITE_EXIT &&
             strcmp(description->sites[i]->floor, floor->name) == 0)
@@ -114,6 +116,7 @@ void cautions_judge_doors(const muster_description *description, const muster_fl
         GEOSGeom_destroy(barriers.items[i].line);
     }
     free(barriers.items);
+    free(where);
     GEOSPreparedGeom_destroy(prepared);
     GEOSGeom_destroy(plan);
 }

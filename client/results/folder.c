@@ -7,15 +7,29 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/results/figures/csv.h"
 #include "client/results/recording.h"
-#include "client/results/report/report.h"
 #include "client/results/staged_file.h"
 #include "client/results/summary.h"
 #include "client/results/text.h"
 
 /* In the order that they appear, and the reverse of that in which the old ones go. */
-enum { RECORDING, REPORT, SUMMARY, FILE_COUNT };
-static const char *const file_names[FILE_COUNT] = {RECORDING_FILE, REPORT_FILE, SUMMARY_FILE};
+enum { RECORDING, CONGESTION, DENSITY, PEOPLE, FLOWS, TOTALS, REPORT, SUMMARY, FILE_COUNT };
+enum { FIRST_UNRECORDED = PEOPLE }; /* Those before it need a recording. */
+
+static const struct {
+    const char *name;
+    void (*write_table)(FILE *out, const survey *all);
+} contents[FILE_COUNT] = {
+    [RECORDING] = {RECORDING_FILE, NULL},
+    [CONGESTION] = {CONGESTION_FILE, csv_write_congestion},
+    [DENSITY] = {DENSITY_FILE, csv_write_density},
+    [PEOPLE] = {PEOPLE_FILE, csv_write_people},
+    [FLOWS] = {FLOWS_FILE, csv_write_flows},
+    [TOTALS] = {TOTALS_FILE, csv_write_totals},
+    [REPORT] = {REPORT_FILE, NULL},
+    [SUMMARY] = {SUMMARY_FILE, NULL},
+};
 
 muster_status folder_make(const char *folder, muster_error *error)
 {
@@ -38,7 +52,7 @@ static muster_status stage_files(const char *folder, staged_file *files, muster_
 {
     MUSTER_TRY(folder_make(folder, error));
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        char *path = text_path(folder, file_names[i]);
+        char *path = text_path(folder, contents[i].name);
         muster_status status = staged_file_open(&files[i], path, error);
         free(path);
         MUSTER_TRY(status);
@@ -70,7 +84,7 @@ muster_status folder_prepare(const char *folder, muster_error *error)
 typedef struct {
     const staged_file *file;
     recording_writer writer;
-    track_set *tracks;
+    survey *findings;
 } download;
 
 static muster_status take_chunk(void *context, const char *floor, const void *bytes, size_t size,
@@ -80,14 +94,14 @@ static muster_status take_chunk(void *context, const char *floor, const void *by
     recording_writer_add(&into->writer, floor, bytes, size);
     if (into->writer.db.failed)
         return staged_file_fail(into->file, into->writer.db.cause.message, error);
-    return muster_decode_chunk(bytes, size, track_set_add, into->tracks, error);
+    return survey_add(into->findings, floor, bytes, size, error);
 }
 
 static muster_status write_recording(const staged_file *file, muster_client *client,
-                                     const muster_results *results, track_set *tracks,
-                                     muster_error *error)
+                                     survey *findings, muster_error *error)
 {
-    download into = {.file = file, .tracks = tracks};
+    const muster_results *results = findings->results;
+    download into = {.file = file, .findings = findings};
     recording_writer_begin(&into.writer, file->staging_path, results);
     muster_status status = muster_get_recording(client, results, take_chunk, &into, error);
     if (!recording_writer_end(&into.writer))
@@ -95,19 +109,28 @@ static muster_status write_recording(const staged_file *file, muster_client *cli
     return status;
 }
 
-static muster_status write_files(staged_file *files, const char *title, muster_client *client,
-                                 const muster_results *results, track_set *tracks,
-                                 muster_error *error)
+static void write_summary(FILE *out, const muster_results *results)
 {
-    if (results->recorded)
-        MUSTER_TRY(write_recording(&files[RECORDING], client, results, tracks, error));
-    report_write(files[REPORT].stream, title, results, tracks);
-    json_t *summary = summary_to_json(results->summary);
-    json_dumpf(summary, files[SUMMARY].stream, JSON_STYLE | JSON_INDENT(2));
+    json_t *summary = summary_to_json(results->summary, results);
+    json_dumpf(summary, out, JSON_STYLE | JSON_INDENT(2));
     json_decref(summary);
-    fputc('\n', files[SUMMARY].stream);
-    for (size_t i = 0; i < FILE_COUNT; i++)
+    fputc('\n', out);
+}
+
+static muster_status write_files(staged_file *files, const char *title,
+                                 const report_opening *opening, muster_client *client,
+                                 survey *findings, muster_error *error)
+{
+    if (findings->results->recorded)
+        MUSTER_TRY(write_recording(&files[RECORDING], client, findings, error));
+    survey_end(findings);
+    report_write(files[REPORT].stream, title, opening, findings);
+    write_summary(files[SUMMARY].stream, findings->results);
+    for (size_t i = findings->results->recorded ? 0 : FIRST_UNRECORDED; i < FILE_COUNT; i++) {
+        if (contents[i].write_table)
+            contents[i].write_table(files[i].stream, findings);
         MUSTER_TRY(staged_file_finish(&files[i], error));
+    }
     return MUSTER_OK;
 }
 
@@ -116,20 +139,19 @@ static muster_status swap_files(staged_file *files, bool recorded, muster_error 
     for (size_t i = FILE_COUNT; i-- > 0;)
         if (unlink(files[i].path) != 0 && errno != ENOENT)
             return staged_file_fail(&files[i], strerror(errno), error);
-    for (size_t i = recorded ? RECORDING : REPORT; i < FILE_COUNT; i++)
+    for (size_t i = recorded ? 0 : FIRST_UNRECORDED; i < FILE_COUNT; i++)
         MUSTER_TRY(staged_file_publish(&files[i], error));
     return MUSTER_OK;
 }
 
-muster_status folder_save(const char *folder, const char *title, muster_client *client,
-                          const muster_results *results, muster_error *error)
+muster_status folder_save(const char *folder, const char *title, const report_opening *opening,
+                          muster_client *client, const muster_results *results, muster_error *error)
 {
     staged_file files[FILE_COUNT] = {0};
-    track_set tracks;
-    track_set_init(&tracks, results);
+    survey findings = survey_begin(results);
     muster_status status = stage_files(folder, files, error);
     if (status == MUSTER_OK)
-        status = write_files(files, title, client, results, &tracks, error);
+        status = write_files(files, title, opening, client, &findings, error);
     if (status == MUSTER_OK) {
         /* Two runs that end together must not mix their files. Not every file system can lock. */
         int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -140,6 +162,6 @@ muster_status folder_save(const char *folder, const char *title, muster_client *
             close(lock);
     }
     discard_files(files);
-    track_set_release(&tracks);
+    survey_release(&findings);
     return status;
 }

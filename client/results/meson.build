@@ -12,7 +12,10 @@ results_dep = declare_dependency(
     'cautions.c', 'database.c', 'door_cautions.c', 'folder.c', 'recording_reader.c',
     'recording_writer.c', 'shapes.c', 'staged_file.c', 'summary.c', 'text.c',
     'collator.c', 'export/export.c', 'export/jupedsim.c', 'export/lines.c',
-    'report/canvas.c', 'report/curve.c', 'report/plan.c', 'report/report.c', 'report/tables.c',
-    'report/tracks.c', report_style,
+    'figures/congestion.c', 'figures/csv.c', 'figures/survey.c', 'figures/totals.c',
+    'figures/tracks.c',
+    'report/canvas.c', 'report/chart.c', 'report/curves.c', 'report/drawing.c', 'report/floors.c',
+    'report/inputs.c', 'report/maps.c', 'report/page.c', 'report/plan.c', 'report/report.c',
+    'report/tables.c', report_style,
     dependencies: results_needs),
   dependencies: results_needs)

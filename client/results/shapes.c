@@ -1,7 +1,6 @@
 #include "client/results/shapes.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "base/memory.h"
 
@@ -44,6 +43,30 @@ shape_box shape_bounds(const GEOSGeometry *shape)
     shape_box box = {0};
     GEOSGeom_getExtent(shape, &box.min_x, &box.min_y, &box.max_x, &box.max_y);
     return box;
+}
+
+static void trace_line(const GEOSGeometry *line, shape_pen *pen, void *context)
+{
+    const GEOSCoordSequence *points = GEOSGeom_getCoordSeq(line);
+    unsigned count = 0;
+    if (points)
+        GEOSCoordSeq_getSize(points, &count);
+    for (unsigned i = 0; i < count; i++) {
+        double x = 0, y = 0;
+        GEOSCoordSeq_getXY(points, i, &x, &y);
+        pen(context, x, y, i > 0);
+    }
+}
+
+void shape_trace(const GEOSGeometry *shape, shape_pen *pen, void *context)
+{
+    for (int i = 0; i < GEOSGetNumGeometries(shape); i++) {
+        const GEOSGeometry *part = GEOSGetGeometryN(shape, i);
+        bool polygon = GEOSGeomTypeId(part) == GEOS_POLYGON;
+        trace_line(polygon ? GEOSGetExteriorRing(part) : part, pen, context);
+        for (int hole = 0; polygon && hole < GEOSGetNumInteriorRings(part); hole++)
+            trace_line(GEOSGetInteriorRingN(part, hole), pen, context);
+    }
 }
 
 static const GEOSGeometry *largest_part(const GEOSGeometry *plan)

@@ -3,6 +3,7 @@
 #define MUSTER_RESULTS_SHAPES_H
 
 #include <geos_c.h>
+#include <stdbool.h>
 
 typedef struct {
     double min_x, min_y, max_x, max_y;
@@ -14,6 +15,10 @@ GEOSGeometry *shape_read(const char *wkt);
 GEOSGeometry *shape_read_within(const char *wkt, shape_box box);
 
 shape_box shape_bounds(const GEOSGeometry *shape);
+
+/* Goes along each of a shape's lines and rings. `from_last` is false at the start of one. */
+typedef void shape_pen(void *context, double x, double y, bool from_last);
+void shape_trace(const GEOSGeometry *shape, shape_pen *pen, void *context);
 
 /* WKT, to be freed, of strips 0.1 mm wide that join a plan's parts into one polygon.
  * NULL for a plan that is in one piece. */

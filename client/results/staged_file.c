@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "client/results/text.h"
 
-static _Atomic(const char *) pending[4];
+static _Atomic(const char *) pending[16];
 
 static void replace_pending(const char *before, const char *after)
 {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "client/results/cautions.h"
 #include "client/results/text.h"
 
 enum { SUMMARY_FORMAT = 1 };
@@ -46,7 +47,7 @@ static json_t *stuck_to_json(const muster_summary *summary)
     return stuck;
 }
 
-json_t *summary_to_json(const muster_summary *summary)
+json_t *summary_to_json(const muster_summary *summary, const muster_results *results)
 {
     const muster_world_info *world = summary->world;
     json_t *object = json_object();
@@ -67,6 +68,8 @@ json_t *summary_to_json(const muster_summary *summary)
     json_object_set_new(object, "routed", json_integer(summary->routed));
     json_object_set_new(object, "collisions", json_integer((json_int_t)summary->collisions));
     json_object_set_new(object, "stuck", stuck_to_json(summary));
+    json_object_set_new(object, "cautions",
+                        results ? cautions_to_json(results->description, results) : json_null());
     json_object_set_new(object, "state_hash", json_sprintf("%016" PRIx64, summary->state_hash));
     json_object_set_new(object, "backend", json_string(summary->backend));
     json_object_set_new(object, "setup_wall_s", rounded(summary->setup_wall_s, 1e9));

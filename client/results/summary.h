@@ -8,8 +8,8 @@
 /* Fifteen digits show 84.2 where the sum of the steps is 84.20000000000002. */
 #define JSON_STYLE (JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15))
 
-/* What summary.json holds. */
-json_t *summary_to_json(const muster_summary *summary);
+/* What summary.json holds. The cautions are null without `results`. */
+json_t *summary_to_json(const muster_summary *summary, const muster_results *results);
 
 /* Those who are meant to arrive: all but the agents that roam. */
 static inline uint32_t summary_people(const muster_world_info *world)

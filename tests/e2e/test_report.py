@@ -52,17 +52,18 @@ def test_a_complete_run(muster):
     assert page.after("Egress time") == [f"{summary['egress_time_s']:g} s"]
     assert page.after("Arrived", 2) == ["20", "of 20"]
     assert page.after("State hash") == [summary["state_hash"]]
-    east = page.after("Flow (1/s)", 9)
-    assert east[:3] == ["east", "exit", "20"]
-    assert east[6:] == ["gate", "door", "20"]
-    assert page.after("Flow (1/s)", 12)[9:11] == ["—", "—"]
-    assert float(page.after("Flow (1/s)", 12)[11]) == pytest.approx(float(east[5]), rel=0.2)
+    rows = page.after("Peak (1/s)", 14)
+    east, gate = rows[:7], rows[7:]
+    assert (east[:3], gate[:3]) == (["east", "exit", "20"], ["gate", "door", "20"])
     first, last, flow = map(float, east[3:6])
     assert (last, flow) == pytest.approx((summary["egress_time_s"], 19 / (last - first)), abs=0.01)
+    assert float(gate[3]) < first
+    assert float(gate[4]) < last
+    assert float(gate[5]) == pytest.approx(flow, rel=0.2)
 
     [curve] = page.paths("curve")
-    assert curve.startswith("M0 0H")
-    assert curve.endswith("H1000V1000H1000")
+    assert curve.startswith("M0 0L")
+    assert curve.endswith("L1000 1000")
 
 
 def test_tracks_lead_from_the_starts_to_the_exit(muster):

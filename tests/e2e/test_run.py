@@ -8,7 +8,9 @@ import shutil
 import pytest
 from rooms import EMPTY, ENDLESS, PLAN_AREA_M2, ROOM, SHUT_IN, names_in
 
-RESULTS = {"summary.json", "report.html", "recording.sqlite"}
+TABLES = {"report-people.csv", "report-flows.csv", "report-totals.csv"}
+UNRECORDED = {"summary.json", "report.html", *TABLES}
+RESULTS = UNRECORDED | {"recording.sqlite", "report-congestion.csv", "report-density.csv"}
 
 
 @pytest.fixture
@@ -46,6 +48,7 @@ def test_summary(muster, room, scratch):
         "time_s": time_s,
         "steps": summary["steps"],
         "exits": {"east": 20},
+        "cautions": [],
         "collisions": 0,
         "queues": {},
         "routed": 0,
@@ -103,7 +106,7 @@ def test_no_record_removes_an_earlier_recording(muster, room):
     recorded = muster.json("run", room, "--out", "out")
     muster.write("out/notes.txt", "mine")
     assert muster.json("run", room, "--out", "out", "--no-record")["steps"] == recorded["steps"]
-    assert names_in(muster.folder / "out") == {"summary.json", "report.html", "notes.txt"}
+    assert names_in(muster.folder / "out") == UNRECORDED | {"notes.txt"}
     done = muster("export", "out", "--format", "csv", "--output", "a.csv", code=2)
     assert "--no-record" in done.stderr
 

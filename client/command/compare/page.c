@@ -55,25 +55,16 @@ static void write_table(FILE *out, const comparison *match)
           out);
 }
 
-static void write_caution(FILE *out, const char *about, const char *text)
-{
-    fputs("<p class=\"caution\"><b>", out);
-    text_write_html(out, about);
-    fputs(":</b> ", out);
-    text_write_html(out, text);
-    fputs("</p>\n", out);
-}
-
 static void write_cautions(FILE *out, const comparison *match)
 {
     caution_list cautions = cautions_find(match->scenario.start->description, NULL);
     for (size_t i = 0; i < cautions.count; i++)
-        write_caution(out, "Caution", cautions.items[i]);
+        page_caution(out, "Caution", cautions.items[i]);
     cautions_release(&cautions);
     for (size_t k = 0; k < match->kinds.count; k++) {
         const contender *entry = &match->kinds.items[k];
         for (size_t i = 0; i < entry->notes.count; i++)
-            write_caution(out, entry->kind->name, entry->notes.items[i]);
+            page_caution(out, entry->kind->name, entry->notes.items[i]);
     }
 }
 

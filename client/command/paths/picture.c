@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "client/results/report/canvas.h"
-#include "client/results/report/sections.h"
+#include "client/results/report/page.h"
 #include "picture_style.h"
 
 const char *const graph_words[] = {"", "grid", "quadtree", "navmesh", NULL};
@@ -312,7 +313,7 @@ void picture_write(FILE *out, const path_picture *picture)
     drawing figure = {.picture = picture,
                       .y_sign = picture->graph->is_map ? -1 : 1,
                       .many = picture->count > 1 ? " many" : ""};
-    figure.sheet = canvas_fit(out, bounds(&figure));
+    figure.sheet = canvas_fit(out, bounds(&figure), (canvas_point){PAGE_WIDTH_PX, PAGE_HEIGHT_PX});
     canvas_point size = figure.sheet.size;
     long ground_width = (size.x > LEAST_WIDTH ? size.x : LEAST_WIDTH) + 2L * PADDING;
     long ground_height = size.y + 2L * PADDING;

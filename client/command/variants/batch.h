@@ -4,7 +4,7 @@
 
 #include "client/command/variants/outcome.h"
 #include "client/command/variants/workers.h"
-#include "client/results/report/tracks.h"
+#include "client/results/figures/tracks.h"
 
 /* What it takes to draw a run. Empty when zeroed. */
 typedef struct {

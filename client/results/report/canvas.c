@@ -2,13 +2,12 @@
 
 #include <math.h>
 
-enum { MOST_WIDTH_PX = 938, MOST_HEIGHT_PX = 640 };
-
-canvas canvas_fit(FILE *out, shape_box box)
+canvas canvas_fit(FILE *out, shape_box box, canvas_point room_px)
 {
     double width_m = fmax(box.max_x - box.min_x, 1e-3),
            height_m = fmax(box.max_y - box.min_y, 1e-3);
-    double scale = UNITS_PER_PIXEL * fmin(MOST_WIDTH_PX / width_m, MOST_HEIGHT_PX / height_m);
+    double scale =
+        UNITS_PER_PIXEL * fmin((double)room_px.x / width_m, (double)room_px.y / height_m);
     canvas_point size = {lround(fmax(1, width_m * scale)), lround(fmax(1, height_m * scale))};
     return (canvas){.out = out, .box = box, .units_per_m = scale, .size = size};
 }
@@ -36,26 +35,12 @@ void canvas_draw_dot(canvas *sheet, double x, double y)
     fputs("h1", sheet->out);
 }
 
-static void draw_line(canvas *sheet, const GEOSGeometry *line)
+static void draw_to(void *sheet, double x, double y, bool from_last)
 {
-    const GEOSCoordSequence *points = GEOSGeom_getCoordSeq(line);
-    unsigned count = 0;
-    if (points)
-        GEOSCoordSeq_getSize(points, &count);
-    for (unsigned i = 0; i < count; i++) {
-        double x = 0, y = 0;
-        GEOSCoordSeq_getXY(points, i, &x, &y);
-        canvas_draw_to(sheet, x, y, i > 0);
-    }
+    canvas_draw_to(sheet, x, y, from_last);
 }
 
 void canvas_draw_shape(canvas *sheet, const GEOSGeometry *shape)
 {
-    for (int i = 0; i < GEOSGetNumGeometries(shape); i++) {
-        const GEOSGeometry *part = GEOSGetGeometryN(shape, i);
-        bool polygon = GEOSGeomTypeId(part) == GEOS_POLYGON;
-        draw_line(sheet, polygon ? GEOSGetExteriorRing(part) : part);
-        for (int hole = 0; polygon && hole < GEOSGetNumInteriorRings(part); hole++)
-            draw_line(sheet, GEOSGetInteriorRingN(part, hole));
-    }
+    shape_trace(shape, draw_to, sheet);
 }

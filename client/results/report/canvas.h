@@ -21,8 +21,10 @@ typedef struct {
     canvas_point size, pen;
 } canvas;
 
-/* As large as the page allows. */
-canvas canvas_fit(FILE *out, shape_box box);
+/* All the room that a page has. */
+enum { PAGE_WIDTH_PX = 938, PAGE_HEIGHT_PX = 640 };
+
+canvas canvas_fit(FILE *out, shape_box box, canvas_point room_px);
 canvas_point canvas_locate(const canvas *sheet, double x, double y);
 
 /* These write parts of a path's `d` attribute. */

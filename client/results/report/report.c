@@ -1,18 +1,15 @@
 #include "client/results/report/report.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "client/results/cautions.h"
 #include "client/results/report/sections.h"
 #include "client/results/summary.h"
-#include "report_style.h"
 
-double report_round_step(double limit)
-{
-    double power = pow(10, floor(log10(limit)));
-    return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
-}
+typedef struct {
+    double *times_s; /* Rising. */
+    size_t count;
+} arrival_times;
 
 static int compare_times(const void *a, const void *b)
 {
@@ -31,17 +28,6 @@ static arrival_times sort_arrivals(const muster_results *results)
     return arrivals;
 }
 
-void report_head(FILE *out, const char *title, const char *more_style)
-{
-    fputs("<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-          "<meta http-equiv=\"Content-Security-Policy\""
-          " content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>",
-          out);
-    text_write_html(out, title);
-    fprintf(out, " · Muster</title>\n<style>\n%s%s</style>\n</head>\n", report_style, more_style);
-}
-
 static void write_header(FILE *out, const char *title, const muster_world_info *world)
 {
     fputs("<header>\n<p class=\"brand\"><b>Muster</b>Evacuation report</p>\n<h1>", out);
@@ -51,16 +37,6 @@ static void write_header(FILE *out, const char *title, const muster_world_info *
     fprintf(out, "</h1>\n<p><span class=\"badge %s\">%s</span>%s</p>\n</header>\n", status, status,
             sentence);
     free(sentence);
-}
-
-static void write_time_figure(FILE *out, const char *name, double time_s, const char *remark)
-{
-    fprintf(out, "<div><dt>%s</dt>", name);
-    if (isnan(time_s))
-        fputs("<dd class=\"value none\">—</dd>", out);
-    else
-        fprintf(out, "<dd class=\"value\">%s s</dd>", text_number(time_s, 2).text);
-    fprintf(out, "<dd>%s</dd></div>\n", remark);
 }
 
 static void write_egress_figure(FILE *out, const muster_summary *summary)
@@ -73,7 +49,7 @@ static void write_egress_figure(FILE *out, const muster_summary *summary)
                  text_number(summary->egress_time_s - summary->alarm_s, 2).text);
     char *left_out = summary_left_out(summary);
     char *whole = text_format("%s%s%s", remark, left_out ? "; " : "", left_out ? left_out : "");
-    write_time_figure(out, "Egress time", summary->egress_time_s, whole);
+    page_figure(out, "Egress time", summary->egress_time_s, 2, "s", whole);
     free(whole);
     free(left_out);
 }
@@ -83,81 +59,91 @@ static void write_share_figure(FILE *out, const char *name, uint64_t percent, ui
 {
     uint64_t needed = (percent * agents + 99) / 100;
     if (needed > 0 && needed <= arrivals.count)
-        write_time_figure(out, name, arrivals.times_s[needed - 1], "from time 0");
+        page_figure(out, name, arrivals.times_s[needed - 1], 2, "s", "from time 0");
     else
-        write_time_figure(out, name, NAN, "not reached");
+        page_figure(out, name, NAN, 2, "s", "not reached");
 }
 
-static void write_figures(FILE *out, const muster_summary *summary, arrival_times arrivals)
+static char *congestion_remark(const survey *all)
 {
-    const muster_world_info *world = summary->world;
-    fputs("<dl class=\"figures\">\n", out);
+    if (!all->places.count)
+        return text_format("nowhere above %g per m² for %g s", MUSTER_CONGESTED_PER_M2,
+                           MUSTER_CONGESTED_FOR_S);
+    const double share = all->places.items[0].share;
+    if (!isfinite(share))
+        return text_format("above %g per m², so far", MUSTER_CONGESTED_PER_M2);
+    return text_format("%.1f %% of the evacuation%s", 100 * share,
+                       share > SIGNIFICANT_SHARE ? ": significant" : "");
+}
+
+static void write_density_figures(FILE *out, const survey *all)
+{
+    const muster_description *description = all->results->description;
+    if (!all->results->recorded) {
+        page_figure(out, "Highest density", NAN, 1, "", "not measured: no recording");
+        page_figure(out, "Longest congestion", NAN, 1, "", "not measured: no recording");
+        return;
+    }
+    const surveyed_floor *densest = all->floors;
+    for (size_t i = 1; i < description->floor_count; i++)
+        densest = all->floors[i].peak_per_m2 > densest->peak_per_m2 ? &all->floors[i] : densest;
+    char *remark = has_storeys(description) ? text_format("on %s", densest->info->name)
+                                            : text_format("at any spot and time");
+    page_figure(out, "Highest density", densest->peak_per_m2, 1, "per m²", remark);
+    free(remark);
+    remark = congestion_remark(all);
+    page_figure(out, "Longest congestion", all->places.count ? all->places.items[0].duration_s : 0,
+                1, "s", remark);
+    free(remark);
+}
+
+static void write_figures(FILE *out, const survey *all)
+{
+    const muster_summary *summary = all->results->summary;
+    const uint32_t people = summary_people(summary->world);
+    arrival_times arrivals = sort_arrivals(all->results);
+    char *of_all = text_format("of %s", text_count(people).text);
+    fputs("<dl class=\"figures thirds\">\n", out);
     write_egress_figure(out, summary);
-    fprintf(out, "<div><dt>Arrived</dt><dd class=\"value\">%s</dd><dd>of %s</dd></div>\n",
-            text_count(world->arrived).text, text_count(summary_people(world)).text);
-    write_share_figure(out, "Half had arrived by", 50, summary_people(world), arrivals);
-    write_share_figure(out, "95 % had arrived by", 95, summary_people(world), arrivals);
+    write_share_figure(out, "Half had arrived by", 50, people, arrivals);
+    write_share_figure(out, "95 % had arrived by", 95, people, arrivals);
+    page_figure(out, "Arrived", summary->world->arrived, 0, "", of_all);
+    write_density_figures(out, all);
     fputs("</dl>\n", out);
+    free(of_all);
+    free(arrivals.times_s);
 }
 
 static void write_cautions(FILE *out, const muster_results *results)
 {
     caution_list cautions = cautions_find(results->description, results);
-    for (size_t i = 0; i < cautions.count; i++) {
-        fputs("<p class=\"caution\"><b>Caution:</b> ", out);
-        text_write_html(out, cautions.items[i]);
-        fputs("</p>\n", out);
-    }
+    for (size_t i = 0; i < cautions.count; i++)
+        page_caution(out, "Caution", cautions.items[i]);
     cautions_release(&cautions);
 }
 
-static void write_detail(FILE *out, const char *name, char *value)
+void report_write(FILE *out, const char *title, const report_opening *opening, survey *all)
 {
-    fprintf(out, "<div><dt>%s</dt><dd>", name);
-    text_write_html(out, value);
-    fputs("</dd></div>\n", out);
-    free(value);
-}
-
-static void write_details(FILE *out, const muster_results *results)
-{
-    const muster_summary *summary = results->summary;
-    const muster_description *description = results->description;
-    fputs("<section>\n<h2>About this run</h2>\n<dl class=\"details\">\n", out);
-    write_detail(
-        out, "Simulated",
-        text_format("%s steps of %g s", text_count(summary->world->steps).text, description->dt_s));
-    write_detail(out, "Alarm",
-                 isnan(summary->alarm_s)
-                     ? text_format("none sounded")
-                     : text_format("at %s s", text_number(summary->alarm_s, 3).text));
-    write_detail(out, "Collisions", text_format("%s", text_count(summary->collisions).text));
-    write_detail(out, "Walkable area",
-                 text_format("%s m²", text_number(description->floors[0]->area_m2, 1).text));
-    write_detail(out, "Seed", text_format("%" PRIu64, description->seed));
-    write_detail(out, "State hash", text_format("%016" PRIx64, summary->state_hash));
-    write_detail(out, "Back end", text_format("%s", summary->backend));
-    write_detail(out, "Report by", text_format("Muster %s", muster_version()));
-    fputs("</dl>\n<p class=\"note\">This is one run with one seed. Other seeds give other "
-          "times.</p>\n</section>\n",
-          out);
-}
-
-void report_write(FILE *out, const char *title, const muster_results *results, track_set *tracks)
-{
-    arrival_times arrivals = sort_arrivals(results);
-    report_head(out, title, "");
+    const muster_results *results = all->results;
+    report_head(out, title, opening ? opening->style : "");
     fputs("<body>\n", out);
-    write_header(out, title, results->summary->world);
+    if (opening)
+        fputs(opening->html, out);
+    else
+        write_header(out, title, results->summary->world);
     fputs("<main>\n", out);
-    write_figures(out, results->summary, arrivals);
+    write_figures(out, all);
     write_cautions(out, results);
-    report_plan(out, tracks->count ? "Plan and tracks" : "Plan", results, tracks);
+    track_set *tracks = &all->floors[0].tracks;
+    if (!has_storeys(results->description))
+        report_plan(out, tracks->count ? "Plan and tracks" : "Plan", results, tracks);
     report_stuck(out, results);
-    report_curve(out, results->summary, arrivals);
+    report_people_left(out, results);
     report_sites(out, results);
+    report_flows(out, results);
+    report_congestion(out, all);
+    report_floors(out, all);
     report_groups(out, results);
-    write_details(out, results);
+    report_inputs(out, results, !opening);
     fputs("</main>\n</body>\n</html>\n", out);
-    free(arrivals.times_s);
 }

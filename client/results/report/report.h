@@ -4,9 +4,14 @@
 
 #include <stdio.h>
 
-#include "client/results/report/tracks.h"
+#include "client/results/figures/survey.h"
 
-/* Simplifies the tracks to the scale at which it draws them. */
-void report_write(FILE *out, const char *title, const muster_results *results, track_set *tracks);
+/* What stands in place of the page's header, for a run that is one of many. */
+typedef struct {
+    const char *style, *html;
+} report_opening;
+
+/* `opening` may be NULL. Simplifies the tracks to the scale at which it draws them. */
+void report_write(FILE *out, const char *title, const report_opening *opening, survey *all);
 
 #endif

@@ -1,25 +1,28 @@
-/* The parts of the report. Whatever a user wrote goes through text_write_html. */
+/* The parts of the report. Those with nothing to say write nothing. */
 #ifndef MUSTER_REPORT_SECTIONS_H
 #define MUSTER_REPORT_SECTIONS_H
 
-#include "client/results/report/report.h"
-#include "client/results/text.h"
+#include "client/results/figures/csv.h"
+#include "client/results/report/page.h"
 
-enum { GROUP_HUES = 8 }; /* The classes g0 to g7 of style.css. */
-
-typedef struct {
-    double *times_s; /* Rising. */
-    size_t count;
-} arrival_times;
-
-void report_head(FILE *out, const char *title, const char *more_style);
+/* The first floor's plan, as a section. Simplifies the tracks to the scale at which it draws them.
+ */
 void report_plan(FILE *out, const char *heading, const muster_results *results, track_set *tracks);
-void report_curve(FILE *out, const muster_summary *summary, arrival_times arrivals);
+
+void report_people_left(FILE *out, const muster_results *results);
+void report_flows(FILE *out, const muster_results *results);
 void report_sites(FILE *out, const muster_results *results);
 void report_groups(FILE *out, const muster_results *results);
 void report_stuck(FILE *out, const muster_results *results);
+void report_congestion(FILE *out, const survey *all);
+/* Density maps; and if there are several floors, their plans. */
+void report_floors(FILE *out, survey *all);
+void report_inputs(FILE *out, const muster_results *results, bool stands_alone);
 
-/* The largest of 1, 2 or 5 times a power of ten that is at most `limit`. */
-double report_round_step(double limit);
+/* Whether it takes a floor's name to say where something is. */
+static inline bool has_storeys(const muster_description *description)
+{
+    return description->floor_count > 1;
+}
 
 #endif

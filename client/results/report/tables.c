@@ -1,115 +1,165 @@
-/* The report's tables: sites, groups, and the stuck. */
-#include <inttypes.h>
+/* The report's tables of results. */
 #include <math.h>
 
+#include "client/results/figures/totals.h"
 #include "client/results/report/sections.h"
 #include "client/results/summary.h"
 
-enum { MAX_ROWS = 500, MAX_STUCK_ROWS = 20 };
+enum { MAX_ROWS = 500, MAX_STUCK_ROWS = 20, MAX_CONGESTION_ROWS = 20, FEW_ROWS = 12 };
 
-typedef struct {
-    uint32_t count;
-    double first_s, last_s;
-} arrival_span;
-
-static const arrival_span NO_ARRIVALS = {0, NAN, NAN};
-
-static void span_add(arrival_span *span, double time_s)
+/* The floor's column comes between the two parts, in a building that has several. */
+static void begin_table(FILE *out, const muster_description *description, const char *before,
+                        const char *after)
 {
-    if (!isnan(time_s))
-        *span = (arrival_span){span->count + 1, fmin(span->first_s, time_s),
-                               fmax(span->last_s, time_s)};
+    char *headings =
+        text_format("%s|%s%s", before, has_storeys(description) ? "<Floor|" : "", after);
+    page_table_begin(out, headings);
+    free(headings);
 }
 
-static void begin_table(FILE *out, const char *heading, const char *columns)
+static void write_floor_cell(FILE *out, const muster_description *description, const char *floor)
 {
-    fprintf(out,
-            "<section>\n<h2>%s</h2>\n<div class=\"rows\"><table>\n<thead><tr>%s</tr></thead>\n",
-            heading, columns);
+    if (has_storeys(description))
+        page_text_cell(out, "", floor);
 }
 
-static void end_table(FILE *out, size_t rows, size_t most_rows, const char *note)
+static void write_site(FILE *out, const muster_results *results, size_t index)
 {
-    fputs("</table></div>\n", out);
-    if (rows > most_rows)
-        fprintf(out, "<p class=\"note\">The first %zu of %s are shown.</p>\n", most_rows,
-                text_count(rows).text);
-    if (note)
-        fprintf(out, "<p class=\"note\">%s</p>\n", note);
-    fputs("</section>\n", out);
-}
-
-static void write_text_cell(FILE *out, const char *before, const char *text)
-{
-    fprintf(out, "<td class=\"text\">%s", before);
-    text_write_html(out, text);
-    fputs("</td>", out);
-}
-
-static void write_number_cell(FILE *out, double value, int decimals)
-{
-    if (isfinite(value))
-        fprintf(out, "<td>%.*f</td>", decimals, value);
-    else
-        fputs("<td>—</td>", out);
-}
-
-static void write_share_cells(FILE *out, uint32_t count, uint32_t total)
-{
-    fprintf(out, "<td>%s</td><td class=\"share\"><i style=\"width:%.1f%%\"></i></td>",
-            text_count(count).text, total ? fmin(100, 100.0 * count / total) : 0);
-}
-
-static void write_site(FILE *out, const muster_site_use *site, arrival_span span, uint32_t agents)
-{
+    const muster_site_info *site = results->description->sites[index];
     const char *kind = muster_site_kind_name(site->kind);
+    const total sum = total_of_site(results, index);
     fprintf(out, "<tr class=\"%s\">", kind);
-    write_text_cell(out, "<i class=\"key square\"></i>", site->name);
-    write_text_cell(out, "", kind);
-    write_share_cells(out, site->count, agents);
-    write_number_cell(out, span.first_s, 2);
-    write_number_cell(out, span.last_s, 2);
-    write_number_cell(out, site->flow, 2);
+    page_text_cell(out, "<i class=\"key square\"></i>", site->name);
+    page_text_cell(out, "", kind);
+    write_floor_cell(out, results->description, site->floor);
+    page_count_cell(out, sum.people);
+    page_bar_cell(out, (double)sum.people / summary_people(results->summary->world));
+    page_number_cell(out, sum.first_s, 2);
+    page_number_cell(out, sum.last_s, 2);
+    page_number_cell(out, sum.mean_flow, 2);
+    page_number_cell(out, sum.peak_flow, 2);
     fputs("</tr>\n", out);
 }
 
 void report_sites(FILE *out, const muster_results *results)
 {
-    const muster_summary *summary = results->summary;
-    if (!summary->site_count)
+    const size_t count = results->summary->site_count;
+    if (!count)
         return;
-    arrival_span *spans = MUSTER_NEW(arrival_span, summary->site_count);
-    for (size_t i = 0; i < summary->site_count; i++)
-        spans[i] = NO_ARRIVALS;
-    for (uint32_t id = 0; id < summary->world->agents; id++)
-        if (results->arrival_site[id] >= 0)
-            span_add(&spans[results->arrival_site[id]], results->arrival_s[id]);
+    page_section_begin(out,
+                       has_storeys(results->description) ? "Use of exits, places, doors and stairs"
+                                                         : "Use of exits, places and doors",
+                       count > FEW_ROWS);
+    begin_table(out, results->description, "<Name|<Type",
+                "People||First (s)|Last (s)|Flow (1/s)|Peak (1/s)");
+    for (size_t i = 0; i < count && i < MAX_ROWS; i++)
+        write_site(out, results, i);
+    page_table_end(out, count, MAX_ROWS, TOTALS_FILE);
+    page_note(
+        out,
+        "The flow is the mean from the first person to the last, idle spells included, and "
+        "the peak is that of the busiest %d s; both need ten people. A place counts those who "
+        "are in it at the end. A door counts passages%s.",
+        PEAK_WINDOW_S,
+        has_storeys(results->description) ? ", and so does a stair, halfway along" : "");
+    page_section_end(out);
+}
 
-    begin_table(out, "Use of exits, places and doors",
-                "<th class=\"text\">Name</th><th class=\"text\">Type</th><th>People</th><th></th>"
-                "<th>First (s)</th><th>Last (s)</th><th>Flow (1/s)</th>");
-    for (size_t i = 0; i < summary->site_count && i < MAX_ROWS; i++)
-        write_site(out, summary->sites[i], spans[i], summary_people(summary->world));
-    end_table(out, summary->site_count, MAX_ROWS,
-              "The flow is the mean from the first arrival to the last, idle spells included, "
-              "where ten or more arrived. A place counts those who are in it at the end. "
-              "A door counts passages.");
-    free(spans);
+static void write_place(FILE *out, const survey *all, size_t index)
+{
+    const congestion *place = &all->places.items[index];
+    fprintf(out, "<tr class=\"%s\"><td class=\"rank\"><b class=\"pin\">%zu</b></td>",
+            place->share > SIGNIFICANT_SHARE ? "significant" : "brief", index + 1);
+    write_floor_cell(out, all->results->description, place->floor->info->name);
+    page_text_cell(out, "", place->near ? place->near->name : "—");
+    fprintf(out, "<td>%.1f, %.1f</td>", place->worst.x, place->worst.y);
+    page_number_cell(out, place->area_m2, 1);
+    page_number_cell(out, place->peak_per_m2, 1);
+    fprintf(out, "<td>%.0f to %.0f</td>", place->first_s, place->last_s);
+    page_number_cell(out, place->duration_s, 0);
+    page_number_cell(out, 100 * place->share, 1);
+    fputs("</tr>\n", out);
+}
+
+static void write_verdict(FILE *out, const survey *all)
+{
+    size_t significant = 0;
+    for (size_t i = 0; i < all->places.count; i++)
+        significant += all->places.items[i].share > SIGNIFICANT_SHARE;
+    fprintf(out, "<p class=\"verdict\">Density passed %g per m² for %g s or more in ",
+            MUSTER_CONGESTED_PER_M2, MUSTER_CONGESTED_FOR_S);
+    if (!all->places.count) {
+        fputs("no place.</p>\n", out);
+        return;
+    }
+    fprintf(out, "%s place%s. ", text_count(all->places.count).text,
+            all->places.count == 1 ? "" : "s");
+    if (isnan(survey_evacuation_s(all)))
+        fputs("The run is not complete, so there is no share to judge by.</p>\n", out);
+    else if (significant)
+        fprintf(out,
+                "<b>In %s it is significant</b>: it lasted over %g %% of the evacuation.</p>\n",
+                text_count(significant).text, 100 * SIGNIFICANT_SHARE);
+    else
+        fprintf(out, "In none did it last over %g %% of the evacuation.</p>\n",
+                100 * SIGNIFICANT_SHARE);
+}
+
+static void write_method(FILE *out, const survey *all)
+{
+    const double evacuation_s = survey_evacuation_s(all);
+    char *shares = NULL;
+    if (all->places.count && !isnan(evacuation_s))
+        shares = text_format(" Shares are of the %s s from %s to the last arrival.",
+                             text_number(evacuation_s, 2).text,
+                             evacuation_s < all->results->summary->egress_time_s ? "the alarm"
+                                                                                 : "time 0");
+    page_note(out,
+              "Density is taken every %s s at spots %g m apart, from the people and the floor that "
+              "are in sight within 1.5 m. A place's duration is that of its worst spot, in sum.%s "
+              "The limits of %g per m² and %g %% are those of the IMO's guidelines for evacuation "
+              "analysis.",
+              text_number(all->sample_s, 2).text, MUSTER_DENSITY_SPACING_M, shares ? shares : "",
+              MUSTER_CONGESTED_PER_M2, 100 * SIGNIFICANT_SHARE);
+    free(shares);
+}
+
+void report_congestion(FILE *out, const survey *all)
+{
+    if (!all->results->summary->world->agents)
+        return;
+    page_section_begin(out, "Congestion", false);
+    if (!all->results->recorded) {
+        fputs("<p><b>Not measured.</b> Density is taken from the recording, and this run has none. "
+              "Run it again without --no-record.</p>\n",
+              out);
+        page_section_end(out);
+        return;
+    }
+    write_verdict(out, all);
+    if (all->places.count) {
+        begin_table(out, all->results->description, "",
+                    "<Near|x, y (m)|Area (m²)|Peak (1/m²)|When (s)|Duration (s)|Share (%)");
+        for (size_t i = 0; i < all->places.count && i < MAX_CONGESTION_ROWS; i++)
+            write_place(out, all, i);
+        page_table_end(out, all->places.count, MAX_CONGESTION_ROWS, CONGESTION_FILE);
+    }
+    write_method(out, all);
+    page_section_end(out);
 }
 
 static void write_group(FILE *out, const muster_results *results, size_t index)
 {
     const muster_group_info *group = results->description->groups[index];
-    arrival_span span = NO_ARRIVALS;
-    for (uint32_t i = 0; i < group->count; i++)
-        span_add(&span, results->arrival_s[group->first_id + i]);
+    const total sum = total_of_group(results, index);
     fprintf(out, "<tr class=\"g%zu\">", index % GROUP_HUES);
-    write_text_cell(out, "<i class=\"key\"></i>", group->name);
-    write_text_cell(out, "", group->kind);
-    fprintf(out, "<td>%s</td>", text_count(group->count).text);
-    write_share_cells(out, span.count, group->count);
-    write_number_cell(out, span.first_s, 2);
-    write_number_cell(out, span.count == group->count ? span.last_s : NAN, 2);
+    page_text_cell(out, "<i class=\"key\"></i>", group->name);
+    page_text_cell(out, "", group->kind);
+    page_count_cell(out, group->count);
+    page_count_cell(out, sum.people);
+    page_bar_cell(out, (double)sum.people / group->count);
+    page_number_cell(out, sum.first_s, 2);
+    page_number_cell(out, sum.last_s, 2);
     fputs("</tr>\n", out);
 }
 
@@ -118,12 +168,12 @@ void report_groups(FILE *out, const muster_results *results)
     size_t count = results->description->group_count;
     if (!count)
         return;
-    begin_table(out, "Groups",
-                "<th class=\"text\">Name</th><th class=\"text\">Kind</th><th>People</th>"
-                "<th>Arrived</th><th></th><th>First (s)</th><th>All by (s)</th>");
+    page_section_begin(out, "Groups", count > FEW_ROWS);
+    page_table_begin(out, "<Name|<Kind|People|Arrived||First (s)|All by (s)");
     for (size_t i = 0; i < count && i < MAX_ROWS; i++)
         write_group(out, results, i);
-    end_table(out, count, MAX_ROWS, NULL);
+    page_table_end(out, count, MAX_ROWS, TOTALS_FILE);
+    page_section_end(out);
 }
 
 void report_stuck(FILE *out, const muster_results *results)
@@ -131,21 +181,21 @@ void report_stuck(FILE *out, const muster_results *results)
     size_t count = results->summary->stuck_count;
     if (!count)
         return;
-    begin_table(out, "Who is stuck",
-                "<th class=\"text\">Person</th><th>Id</th><th>x (m)</th><th>y (m)</th>"
-                "<th class=\"text\">Reason</th>");
+    page_section_begin(out, "Who is stuck", count > FEW_ROWS);
+    begin_table(out, results->description, "<Person|Id", "x (m)|y (m)|<Reason");
     for (size_t i = 0; i < count && i < MAX_STUCK_ROWS; i++) {
         const muster_stuck_agent *agent = results->summary->stuck[i];
         char *name = agent_name(results->description, agent->id);
         fputs("<tr class=\"stuck\">", out);
-        write_text_cell(out, "<i class=\"key\"></i>", name);
-        fprintf(out, "<td>%" PRIu32 "</td>", agent->id);
-        write_number_cell(out, agent->x, 2);
-        write_number_cell(out, agent->y, 2);
-        write_text_cell(out, "", agent->reason);
+        page_text_cell(out, "<i class=\"key\"></i>", name);
+        page_number_cell(out, agent->id, 0);
+        write_floor_cell(out, results->description, agent->floor);
+        page_number_cell(out, agent->x, 2);
+        page_number_cell(out, agent->y, 2);
+        page_text_cell(out, "", agent->reason);
         fputs("</tr>\n", out);
         free(name);
     }
-    end_table(out, count, MAX_STUCK_ROWS,
-              count > MAX_STUCK_ROWS ? "summary.json lists them all." : NULL);
+    page_table_end(out, count, MAX_STUCK_ROWS, "summary.json");
+    page_section_end(out);
 }

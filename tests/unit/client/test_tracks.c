@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "client/results/report/tracks.h"
+#include "client/results/figures/tracks.h"
 #include "tests/unit/unit.h"
 
 static track_set sample_of(const muster_group_info *const *groups, size_t count)

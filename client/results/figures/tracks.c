@@ -1,8 +1,8 @@
-#include "client/results/report/tracks.h"
+#include "client/results/figures/tracks.h"
 
 #include <math.h>
 
-enum { MOST_RAW_POINTS = 16 * MAX_TRACK_POINTS };
+enum { MOST_RAW_POINTS = 16 * MAX_TRACK_POINTS, MOST_VISITS = 4 * MAX_TRACKS };
 static const double FINEST_TOLERANCE_M = 0.005;
 
 void track_set_init(track_set *tracks, const muster_results *results)
@@ -97,19 +97,50 @@ static int compare_ids(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+size_t track_set_people(const track_set *tracks)
+{
+    size_t count = tracks->count;
+    while (count > 0 && tracks->items[count - 1].id == EARLIER_VISIT)
+        count--;
+    return count;
+}
+
+/* No line must join where someone left the floor to where they came back. */
+static void begin_anew(track_set *tracks, size_t index)
+{
+    track earlier = tracks->items[index];
+    tracks->items[index] = (track){earlier.id, earlier.group, .tolerance_m = FINEST_TOLERANCE_M};
+    earlier.id = EARLIER_VISIT;
+    if (tracks->count < MOST_VISITS)
+        MUSTER_PUSH(*tracks, earlier);
+    else
+        free(earlier.points.items);
+}
+
+static void extend(track_set *tracks, size_t index, uint64_t frame, plan_point to)
+{
+    if (tracks->items[index].points.count && frame > tracks->items[index].last_frame + 1)
+        begin_anew(tracks, index);
+    track *path = &tracks->items[index];
+    if (path->points.count == MOST_RAW_POINTS)
+        simplify_to(path, MOST_RAW_POINTS / 4);
+    MUSTER_PUSH(path->points, to);
+    path->last_frame = frame;
+}
+
 muster_status track_set_add(void *context, uint64_t frame, const muster_crowd *crowd,
                             muster_error *error)
 {
-    (void)frame, (void)error;
+    (void)error;
     track_set *tracks = context;
     for (size_t i = 0; crowd->count && i < tracks->count; i++) {
-        track *path = &tracks->items[i];
-        const uint32_t *id = bsearch(&path->id, crowd->id, crowd->count, sizeof *id, compare_ids);
-        if (!id)
+        const uint32_t wanted = tracks->items[i].id;
+        if (wanted < crowd->id[0] || wanted > crowd->id[crowd->count - 1])
             continue;
-        if (path->points.count == MOST_RAW_POINTS)
-            simplify_to(path, MOST_RAW_POINTS / 4);
-        MUSTER_PUSH(path->points, (plan_point){crowd->x[id - crowd->id], crowd->y[id - crowd->id]});
+        const uint32_t *id = bsearch(&wanted, crowd->id, crowd->count, sizeof *id, compare_ids);
+        if (id)
+            extend(tracks, i, frame,
+                   (plan_point){crowd->x[id - crowd->id], crowd->y[id - crowd->id]});
     }
     return MUSTER_OK;
 }
