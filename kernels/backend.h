@@ -22,8 +22,10 @@ struct muster_backend {
     muster_status (*set_scene)(muster_backend *self, const muster_scene *scene,
                                muster_error *error);
     /* Replaces all rows by these, none of which is gone, and takes them over. Their stride has
-     * room for their ghosts. */
+     * room for their ghosts, and for rows to be added. */
     muster_status (*set_rows)(muster_backend *self, muster_rows rows, muster_error *error);
+    /* Appends these to the rows that get_rows has just given, which have room for them. */
+    muster_status (*add_rows)(muster_backend *self, const muster_rows *rows, muster_error *error);
     /* Includes those that went in the last tick. */
     muster_status (*get_rows)(muster_backend *self, const muster_rows **rows, muster_error *error);
     /* `present` rows are neither gone nor removed by the orders; it is above 0. */

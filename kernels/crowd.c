@@ -3,6 +3,8 @@
 #include "kernels/stage/stagehand.h"
 #include "kernels/stairs/ghosts.h"
 
+enum { SPARE_ROWS = 256 };
+
 struct muster_crowd {
     muster_backend *backend;
     muster_scene scene;
@@ -44,12 +46,26 @@ void muster_crowd_destroy(muster_crowd *crowd)
     free(crowd);
 }
 
+muster_status muster_crowd_extend_scene(muster_crowd *crowd, const muster_scene *scene,
+                                        muster_error *error)
+{
+    crowd->scene = *scene;
+    return crowd->backend->set_scene(crowd->backend, scene, error);
+}
+
 muster_status muster_crowd_set_scene(muster_crowd *crowd, const muster_scene *scene,
                                      muster_error *error)
 {
-    crowd->scene = *scene;
     crowd->changed = true;
-    return crowd->backend->set_scene(crowd->backend, scene, error);
+    return muster_crowd_extend_scene(crowd, scene, error);
+}
+
+static void make_room_for_ids(muster_crowd *crowd, uint32_t id_count)
+{
+    if (id_count <= crowd->lives.count && crowd->order)
+        return;
+    muster_lives_extend(&crowd->lives, id_count);
+    crowd->order = muster_resize(crowd->order, id_count, sizeof *crowd->order);
 }
 
 static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first_row)
@@ -59,8 +75,7 @@ static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first
     for (uint32_t row = first_row; row < rows->count; row++)
         if (rows->id[row] >= id_count)
             id_count = rows->id[row] + 1;
-    muster_lives_extend(lives, id_count);
-    crowd->order = muster_resize(crowd->order, id_count, sizeof *crowd->order);
+    make_room_for_ids(crowd, id_count);
 
     for (uint32_t row = first_row; row < rows->count; row++) {
         uint32_t id = rows->id[row], batch = crowd->scene.groups[rows->group[row]].batch;
@@ -74,13 +89,29 @@ static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first
     }
 }
 
-/* With room for so many rows, and for their ghosts. */
-static muster_rows empty_table(const muster_crowd *crowd, uint32_t count, uint32_t own_columns)
+static uint32_t own_columns_of(const muster_scene *scene)
 {
-    muster_rows table =
-        muster_rows_create(count + muster_ghost_capacity(&crowd->scene, count), own_columns);
-    table.count = 0;
-    return table;
+    uint32_t most = 0;
+    for (uint32_t batch = 0; batch < scene->batch_count; batch++)
+        if (scene->batches[batch].kind->column_count > most)
+            most = scene->batches[batch].kind->column_count;
+    return most;
+}
+
+/* So many rows, and their ghosts. */
+static uint32_t room_for(const muster_crowd *crowd, uint32_t count)
+{
+    return count + muster_ghost_capacity(&crowd->scene, count);
+}
+
+/* A copy of those who are present, with room for more. */
+static muster_rows copy_present(const muster_crowd *crowd, const muster_rows *rows, uint32_t more)
+{
+    muster_rows all =
+        muster_rows_create(room_for(crowd, crowd->present + more), own_columns_of(&crowd->scene));
+    all.count = 0;
+    muster_rows_append(&all, rows);
+    return all;
 }
 
 muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, size_t part_count,
@@ -88,15 +119,10 @@ muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, si
 {
     const muster_rows *earlier;
     MUSTER_TRY(muster_crowd_rows(crowd, &earlier, error));
-    uint32_t count = crowd->present, own_columns = 0;
+    uint32_t more = 0;
     for (size_t part = 0; part < part_count; part++)
-        count += parts[part].count;
-    for (uint32_t batch = 0; batch < crowd->scene.batch_count; batch++)
-        if (crowd->scene.batches[batch].kind->column_count > own_columns)
-            own_columns = crowd->scene.batches[batch].kind->column_count;
-
-    muster_rows all = empty_table(crowd, count, own_columns);
-    muster_rows_append(&all, earlier);
+        more += parts[part].count;
+    muster_rows all = copy_present(crowd, earlier, more);
     for (size_t part = 0; part < part_count; part++)
         muster_rows_append(&all, &parts[part]);
     welcome(crowd, &all, crowd->present);
@@ -105,13 +131,46 @@ muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, si
     return crowd->backend->set_rows(crowd->backend, all, error);
 }
 
+void muster_crowd_expect(muster_crowd *crowd, uint32_t first_id, uint32_t count,
+                         const muster_kind *kind)
+{
+    make_room_for_ids(crowd, first_id + count);
+    for (uint32_t id = first_id; id < first_id + count; id++) {
+        muster_lives_note(&crowd->lives, id, MUSTER_INITIATED);
+        muster_lives_set_to_come(&crowd->lives, id, true);
+        crowd->lives.reads_mail[id] = kind->reads_mail;
+    }
+}
+
+muster_status muster_crowd_let_in(muster_crowd *crowd, const muster_rows *rows, muster_error *error)
+{
+    muster_backend *backend = crowd->backend;
+    const muster_rows *earlier;
+    MUSTER_TRY(muster_crowd_rows(crowd, &earlier, error));
+    if (room_for(crowd, earlier->count + rows->count) > earlier->stride ||
+        earlier->columns < MUSTER_COMMON_COLUMNS + own_columns_of(&crowd->scene)) {
+        const uint32_t room = rows->count + crowd->present / 8 + SPARE_ROWS;
+        MUSTER_TRY(backend->set_rows(backend, copy_present(crowd, earlier, room), error));
+    }
+    for (uint32_t row = 0; row < rows->count; row++) {
+        if (rows->activity[row] == MUSTER_GONE)
+            continue;
+        const muster_rows one = muster_rows_view(rows->words + row, rows->stride, rows->columns, 1);
+        one.activity[0] = MUSTER_HALTED;
+        welcome(crowd, &one, 0);
+        muster_lives_set_to_come(&crowd->lives, one.id[0], false);
+        muster_crowd_move(crowd, one.id[0], MUSTER_INVOKE);
+        crowd->present++;
+    }
+    return backend->add_rows(backend, rows, error);
+}
+
 muster_status muster_crowd_edit(muster_crowd *crowd, muster_row_editor *edit, void *context,
                                 muster_error *error)
 {
     const muster_rows *earlier;
     MUSTER_TRY(muster_crowd_rows(crowd, &earlier, error));
-    muster_rows all = empty_table(crowd, crowd->present, earlier->columns - MUSTER_COMMON_COLUMNS);
-    muster_rows_append(&all, earlier);
+    muster_rows all = copy_present(crowd, earlier, 0);
     for (uint32_t row = 0; row < all.count; row++)
         edit(context, &all, row);
     crowd->changed = true;
@@ -135,9 +194,10 @@ muster_postroom *muster_crowd_postroom(muster_crowd *crowd)
 
 bool muster_crowd_move(muster_crowd *crowd, uint32_t id, muster_transition transition)
 {
+    const bool has_row = !crowd->lives.is_to_come[id];
     if (!muster_lives_move(&crowd->lives, id, transition))
         return false;
-    crowd->present -= transition == MUSTER_DESTROY;
+    crowd->present -= has_row && transition == MUSTER_DESTROY;
     muster_postroom_notice(&crowd->postroom, id);
     return true;
 }

@@ -18,12 +18,26 @@ void muster_crowd_destroy(muster_crowd *crowd);
 muster_status muster_crowd_set_scene(muster_crowd *crowd, const muster_scene *scene,
                                      muster_error *error);
 
+/* The same for one that only adds what nobody present uses, so that nobody looks at the route anew.
+ */
+muster_status muster_crowd_extend_scene(muster_crowd *crowd, const muster_scene *scene,
+                                        muster_error *error);
+
 /* Copies the rows of all parts in. They have id, group, x, y, radius, speed, goal and delay, and
  * are otherwise zero, but for an activity of MUSTER_HALTED in those who start as initiated, and
  * the goal columns of those who seek. No id has been used before, and the scene has their groups.
  */
 muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, size_t part_count,
                                muster_error *error);
+
+/* These new ids are initiated, and have no rows until they are let in. */
+void muster_crowd_expect(muster_crowd *crowd, uint32_t first_id, uint32_t count,
+                         const muster_kind *kind);
+
+/* Adds and invokes some who were expected. The rows are as for muster_crowd_add, or gone, and are
+ * written to. Nobody else looks at the route anew, and others' rows are seldom copied. */
+muster_status muster_crowd_let_in(muster_crowd *crowd, const muster_rows *rows,
+                                  muster_error *error);
 
 /* Calls `edit` for each row that is present, in no fixed order, and keeps what it changes. This
  * copies all rows, so it is for rare occasions. */

@@ -5,6 +5,7 @@ void muster_lives_release(muster_lives *lives)
     free(lives->states);
     free(lives->in_rows);
     free(lives->reads_mail);
+    free(lives->is_to_come);
     free(lives->changes.items);
 }
 
@@ -13,9 +14,10 @@ void muster_lives_extend(muster_lives *lives, uint32_t count)
     lives->states = muster_resize(lives->states, count, sizeof *lives->states);
     lives->in_rows = muster_resize(lives->in_rows, count, sizeof *lives->in_rows);
     lives->reads_mail = muster_resize(lives->reads_mail, count, sizeof *lives->reads_mail);
+    lives->is_to_come = muster_resize(lives->is_to_come, count, sizeof *lives->is_to_come);
     for (; lives->count < count; lives->count++) {
         muster_lives_note(lives, lives->count, MUSTER_REMOVED);
-        lives->reads_mail[lives->count] = false;
+        lives->reads_mail[lives->count] = lives->is_to_come[lives->count] = false;
     }
 }
 
@@ -34,11 +36,19 @@ void muster_lives_hear(muster_lives *lives, const muster_report *report)
         muster_lives_note(lives, report->id, MUSTER_REMOVED);
 }
 
+void muster_lives_set_to_come(muster_lives *lives, uint32_t id, bool is_to_come)
+{
+    lives->to_come += (uint32_t)is_to_come - lives->is_to_come[id];
+    lives->is_to_come[id] = is_to_come;
+}
+
 bool muster_lives_move(muster_lives *lives, uint32_t id, muster_transition transition)
 {
     muster_life_state state = lives->states[id];
-    if (!muster_life_move(&state, transition))
+    if ((lives->is_to_come[id] && transition != MUSTER_DESTROY) ||
+        !muster_life_move(&state, transition))
         return false;
+    muster_lives_set_to_come(lives, id, false);
     lives->states[id] = (uint8_t)state;
     if (lives->end == 0 || id < lives->low)
         lives->low = id;

@@ -40,6 +40,9 @@ void muster_rows_append(muster_rows *to, const muster_rows *from)
             if (from->activity[row] != MUSTER_GONE)
                 target[end++] = source[row];
     }
+    for (uint32_t column = from->columns; column < to->columns; column++)
+        memset(muster_rows_column(to, column) + to->count, 0,
+               (end - to->count) * sizeof(muster_word));
     to->count = end;
 }
 

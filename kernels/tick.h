@@ -16,12 +16,15 @@ typedef struct {
     muster_vec2 aim;
     uint32_t route_first, route_size; /* In the book, for a kind that seeks. */
     int32_t next_goal;
+    float speed;
 } muster_notice;
 
 /* For the `site` of a notice that sends someone who rests in a place on to `next_goal`. */
 enum { MUSTER_MOVE_ON = -3 };
 /* And of one that has someone who is on their way to an exit take the exit `next_goal`. */
 enum { MUSTER_TAKE_EXIT = -4 };
+/* And of one that gives the member of a party `speed` for a free speed. */
+enum { MUSTER_KEEP_PACE = -5 };
 
 typedef MUSTER_ARRAY(muster_notice) muster_notice_list;
 

@@ -68,6 +68,8 @@ muster_status muster_world_locate(muster_world *world, uint32_t id, muster_where
 {
     if (id >= world->ledger.arrivals.count)
         return muster_fail(error, MUSTER_NOT_FOUND, "the world has no agent %u", id);
+    if (muster_world_is_to_come(world, id))
+        return muster_fail(error, MUSTER_NOT_FOUND, "agent %u has yet to come in", id);
     uint8_t state = muster_world_states(world)[id];
     bool just_left = world->ledger.arrivals.items[id].time_s == world->tick * world->scenario->dt;
     if (state == MUSTER_REMOVED && !just_left)

@@ -51,7 +51,14 @@ static muster_status check_sense(const muster_world *world, const muster_event *
     return MUSTER_OK;
 }
 
-/* Copies of those of the group who are present, by rising id, and bound for `goal`. */
+static void add_member(muster_rows *members, const muster_rows *rows, uint32_t row, int32_t goal)
+{
+    for (uint32_t column = 0; column < MUSTER_COMMON_COLUMNS; column++)
+        muster_rows_column(members, column)[members->count] = muster_rows_column(rows, column)[row];
+    members->goal[members->count++] = goal;
+}
+
+/* Copies of those of the group who are present or to come, by rising id, and bound for `goal`. */
 static muster_status call_up(muster_world *world, uint32_t group, int32_t goal,
                              muster_rows *members, muster_error *error)
 {
@@ -61,14 +68,13 @@ static muster_status call_up(muster_world *world, uint32_t group, int32_t goal,
     MUSTER_TRY(muster_crowd_roll_call(world->crowd, &rows, &order, &count, error));
     *members = muster_rows_create(world->rosters.items[group].count, MUSTER_QUEST_COUNT);
     members->count = 0;
-    for (const uint32_t *row = order; row < order + count; row++) {
-        if (rows->group[*row] != group)
-            continue;
-        for (uint32_t column = 0; column < MUSTER_COMMON_COLUMNS; column++)
-            muster_rows_column(members, column)[members->count] =
-                muster_rows_column(rows, column)[*row];
-        members->goal[members->count++] = goal;
-    }
+    for (const uint32_t *row = order; row < order + count; row++)
+        if (rows->group[*row] == group)
+            add_member(members, rows, *row, goal);
+    const muster_source_group *source = muster_source_of(&world->sources, group);
+    for (uint32_t row = 0; source && row < source->rows.count; row++)
+        if (muster_world_is_to_come(world, source->rows.id[row]))
+            add_member(members, &source->rows, row, goal);
     return MUSTER_OK;
 }
 
@@ -172,6 +178,7 @@ muster_status muster_dispatch(muster_world *world, const muster_due_event *event
     if (!job.orders)
         return MUSTER_OK;
     muster_status status = muster_crowd_edit(world->crowd, redirect, &job, error);
+    muster_sources_edit(world, redirect, &job);
     muster_ledger_balance(&world->ledger);
     free(job.orders);
     return status;

@@ -16,6 +16,7 @@ world_dep = declare_dependency(
     'choice/round.c', 'choice/throng.c', 'choice/trail.c',
     'sheet.c', 'stairs.c', 'storeys.c',
     'code/cautions.c', 'code/widths.c', 'people/population.c',
+    'parties.c', 'sources/entry.c', 'sources/sources.c',
     'dense_areas.c', 'queues.c', 'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',
     'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',

@@ -44,6 +44,7 @@ void muster_world_people_cautions(const muster_world *world, muster_error *cauti
 {
     if (world->scenario->by_code)
         muster_widths_caution(&world->terrain, world->gates.widths, cautions);
+    muster_sources_caution(world, &cautions[MUSTER_WIDTH_CAUTIONS]);
 }
 
 const muster_arrival *muster_world_arrivals(const muster_world *world)
@@ -74,6 +75,8 @@ muster_status muster_world_positions(muster_world *world, muster_positions *posi
 static const char *reason_for(const muster_world *world, const muster_rows *rows, uint32_t row)
 {
     muster_life_state state = muster_world_states(world)[rows->id[row]];
+    if (muster_world_is_to_come(world, rows->id[row]))
+        return "no room to come in";
     if (state != MUSTER_ACTIVE)
         return state == MUSTER_WAITING ? "waiting for mail" : muster_life_state_word(state);
     if (muster_itinerary_holds(&world->itinerary, rows->id[row]))
@@ -89,24 +92,36 @@ static const char *reason_for(const muster_world *world, const muster_rows *rows
     return "blocked";
 }
 
+static void note_if_stuck(void *context, const muster_rows *rows, uint32_t row)
+{
+    muster_world *world = context;
+    muster_plan_point at =
+        muster_sheet_to_plan(&world->terrain.sheet, muster_rows_position(rows, row));
+    if (world->ledger.accounts.items[rows->id[row]].awaited)
+        MUSTER_PUSH(world->stuck, (muster_stuck){rows->id[row], at.x, at.y,
+                                                 reason_for(world, rows, row), at.surface});
+}
+
+static int by_id(const void *a, const void *b)
+{
+    const muster_stuck *first = a, *second = b;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
 muster_status muster_world_stuck(muster_world *world, const muster_stuck **stuck, size_t *count,
                                  muster_error *error)
 {
-    const muster_rows *rows = NULL;
-    const uint32_t *order = NULL;
-    uint32_t present = 0;
-    if (muster_world_progress(world).state == MUSTER_WORLD_STALLED)
-        MUSTER_TRY(muster_crowd_roll_call(world->crowd, &rows, &order, &present, error));
-
     world->stuck.count = 0;
-    for (uint32_t i = 0; i < present; i++) {
-        uint32_t row = order[i];
-        muster_plan_point at =
-            muster_sheet_to_plan(&world->terrain.sheet, muster_rows_position(rows, row));
-        if (world->ledger.accounts.items[rows->id[row]].awaited)
-            MUSTER_PUSH(world->stuck, (muster_stuck){rows->id[row], at.x, at.y,
-                                                     reason_for(world, rows, row), at.surface});
+    if (muster_world_progress(world).state == MUSTER_WORLD_STALLED) {
+        const muster_rows *rows;
+        MUSTER_TRY(muster_crowd_rows(world->crowd, &rows, error));
+        for (uint32_t row = 0; row < rows->count; row++)
+            if (rows->activity[row] != MUSTER_GONE)
+                note_if_stuck(world, rows, row);
+        muster_sources_edit(world, note_if_stuck, world);
     }
+    if (world->stuck.count > 1)
+        qsort(world->stuck.items, world->stuck.count, sizeof(muster_stuck), by_id);
     *stuck = world->stuck.items;
     *count = world->stuck.count;
     return MUSTER_OK;

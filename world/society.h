@@ -17,6 +17,9 @@ typedef struct {
 /* By id, for all `agents`; each a muster_life_state. Who has left by an exit is removed. */
 const uint8_t *muster_world_states(const muster_world *world);
 
+/* Whether its source has yet to let it in. Then it is initiated, and can only be destroyed. */
+bool muster_world_is_to_come(const muster_world *world, uint32_t id);
+
 /* Returns how many could make the transition. Who is not active stands still as an obstacle, and a
  * run waits for it as before. Pre-movement counts from the invocation, and runs on during a
  * suspension. Who is destroyed has not arrived, even in a place. */

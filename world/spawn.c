@@ -19,11 +19,14 @@ static bool is_anything_closed(const muster_world *world)
     return closed;
 }
 
-muster_status muster_world_stage(muster_world *world, muster_error *error)
+static muster_status build_scene(muster_world *world, muster_error *error)
 {
     muster_scene *scene = &world->scene;
     float margin = WALL_MARGIN_M + world->largest_radius;
     for (size_t index = 0; index < world->groups.count; index++) {
+        const muster_source_group *source = muster_source_of(&world->sources, (uint32_t)index);
+        if (source && !source->is_open)
+            continue;
         const muster_scene_group *group = &world->groups.items[index];
         muster_batch *batch = &scene->batches[group->batch];
         float speed = world->top_speeds.items[index];
@@ -33,7 +36,6 @@ muster_status muster_world_stage(muster_world *world, muster_error *error)
             muster_max(margin, muster_max(batch->range, WALL_MARGIN_M + world->largest_radius +
                                                             speed * (float)world->scenario->dt));
     }
-    muster_choice_forget_ways(&world->choice);
     MUSTER_TRY(muster_navigation_update(world->navigation, error));
 
     muster_walls_release(&scene->walls);
@@ -49,8 +51,15 @@ muster_status muster_world_stage(muster_world *world, muster_error *error)
     scene->size_count = MUSTER_SIZE_COUNT;
     scene->groups = world->groups.items;
     scene->group_count = (uint32_t)world->groups.count;
+    return MUSTER_OK;
+}
+
+muster_status muster_world_stage(muster_world *world, muster_error *error)
+{
+    MUSTER_TRY(build_scene(world, error));
+    muster_choice_forget_ways(&world->choice);
     world->scene_is_stale = false;
-    return muster_crowd_set_scene(world->crowd, scene, error);
+    return muster_crowd_set_scene(world->crowd, &world->scene, error);
 }
 
 static uint32_t batch_of(const muster_scene *scene, const muster_kind *kind)
@@ -87,6 +96,8 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
 {
     if (!recruits->via && group->via.count > 0 && group->count > 0)
         muster_itinerary_enrol(&world->itinerary, group, &recruits->rows);
+    if (group->party && group->count > 0)
+        muster_parties_enrol(&world->parties, group, &recruits->rows);
     MUSTER_PUSH(world->groups, entry_for(&world->scene, group, recruits));
     muster_choice_enrol(&world->choice, group, recruits->kind,
                         (uint32_t)world->ledger.arrivals.count);
@@ -96,7 +107,8 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
     muster_wayfinder_enrol(&world->wayfinder, group->routing, recruits->top_speed,
                            recruits->kind->acceleration(recruits->params, recruits->top_speed,
                                                         recruits->largest_radius));
-    world->largest_radius = muster_max(world->largest_radius, recruits->largest_radius);
+    if (!group->is_source)
+        world->largest_radius = muster_max(world->largest_radius, recruits->largest_radius);
 
     MUSTER_PUSH(world->rosters,
                 (muster_roster){muster_copy_text(group->name), muster_copy_text(group->kind),
@@ -178,8 +190,11 @@ static muster_status admit(muster_world *world, const muster_group *group, intak
         return muster_reject(error, group->source,
                              "a world holds at most %u people; lower the count", MUSTER_MAX_AGENTS);
 
+    if (group->is_source)
+        MUSTER_TRY(muster_sources_check(world, group, error));
+
     muster_recruiter recruiter = muster_world_recruiter(world);
-    recruiter.occupancy = &all->occupancy;
+    recruiter.occupancy = group->is_source ? NULL : &all->occupancy;
     const bool closed = recruiter.navigation != world->navigation;
     muster_recruits recruits;
     muster_status status = muster_recruit(&recruiter, group, &recruits, error);
@@ -198,7 +213,22 @@ static muster_status admit(muster_world *world, const muster_group *group, intak
     else
         free(recruits.via);
     free(recruits.stair_shares);
+    if (status == MUSTER_OK && group->is_source) {
+        muster_sources_enrol(world, group, &recruits);
+        all->part_count--;
+    }
     return status;
+}
+
+/* A source that is announced must not change the course of a world before its time. */
+static muster_status bring_in(muster_world *world, const intake *all, muster_error *error)
+{
+    if (all->part_count == 0 && world->tick > 0) {
+        MUSTER_TRY(build_scene(world, error));
+        return muster_crowd_extend_scene(world->crowd, &world->scene, error);
+    }
+    MUSTER_TRY(muster_world_stage(world, error));
+    return muster_crowd_add(world->crowd, all->parts, all->part_count, error);
 }
 
 muster_status muster_world_add_groups(muster_world *world, const muster_group *groups, size_t count,
@@ -210,7 +240,7 @@ muster_status muster_world_add_groups(muster_world *world, const muster_group *g
     float largest_radius = muster_max(world->largest_radius, (float)MUSTER_MIN_RADIUS_M);
     for (size_t i = 0; i < count; i++) {
         const muster_distribution *radius = &groups[i].radius;
-        expected += groups[i].count;
+        expected += groups[i].is_source ? 0 : groups[i].count;
         largest_radius = muster_max(
             largest_radius, (float)(radius->law == MUSTER_CONSTANT ? radius->a : radius->max));
     }
@@ -227,10 +257,8 @@ muster_status muster_world_add_groups(muster_world *world, const muster_group *g
         status = admit(world, &groups[i], &all, error);
     muster_occupancy_release(&all.occupancy);
     if (status == MUSTER_OK)
-        status = muster_world_stage(world, error);
-    if (status == MUSTER_OK)
-        status = muster_crowd_add(world->crowd, all.parts, count, error);
-    for (size_t i = 0; i < count; i++)
+        status = bring_in(world, &all, error);
+    for (size_t i = 0; i < all.part_count; i++)
         muster_rows_release(&all.parts[i]);
     free(all.parts);
     return status;

@@ -9,8 +9,10 @@
 #include "world/itinerary.h"
 #include "world/ledger.h"
 #include "world/navigation.h"
+#include "world/parties.h"
 #include "world/people/recruit.h"
 #include "world/society.h"
+#include "world/sources/sources.h"
 #include "world/wayfinder.h"
 #include "world/zones.h"
 
@@ -37,6 +39,8 @@ struct muster_world {
     muster_gates gates;
     muster_notice_list permits;
     muster_itinerary itinerary;
+    muster_sources sources;
+    muster_parties parties;
     muster_helm helm;
     muster_choice choice;
     uint32_t body_count; /* Including those that are gone. */

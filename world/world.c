@@ -70,6 +70,8 @@ void muster_world_destroy(muster_world *world)
     muster_terrain_release(&world->terrain);
     muster_helm_release(&world->helm);
     muster_itinerary_release(&world->itinerary);
+    muster_sources_release(&world->sources);
+    muster_parties_release(&world->parties);
     muster_gates_release(&world->gates);
     muster_scenario_destroy(world->scenario);
     for (size_t i = 0; i < world->rosters.count; i++) {
@@ -104,7 +106,7 @@ static bool note_arrival(muster_world *world, const muster_report *report)
     muster_arrival arrival = {world->tick * world->scenario->dt, report->site};
     if (report->type == MUSTER_REPORT_DEPARTED || report->type == MUSTER_REPORT_SET_OFF)
         muster_ledger_unsettle(&world->ledger, report->id);
-    muster_itinerary_hear(&world->itinerary, report);
+    muster_itinerary_hear(&world->itinerary, report, world->scenario, world->tick);
     if (report->type == MUSTER_REPORT_SETTLED &&
         muster_itinerary_holds(&world->itinerary, report->id)) {
         muster_ledger_stop_over(&world->ledger, report->id, report->site);
@@ -149,7 +151,7 @@ static muster_world_state state_of(const muster_world *world)
     /* It may be an alarm. */
     if (world->has_fresh_mail && ledger->present[MUSTER_GUIDED] > 0)
         return MUSTER_WORLD_UNDER_WAY;
-    if (ledger->awaited == 0 &&
+    if (ledger->awaited == 0 && muster_crowd_lives(world->crowd)->to_come == 0 &&
         (ledger->present[MUSTER_GUIDED] == 0 ||
          !(muster_world_expects_alarm(world) || muster_world_has_pending(world, MUSTER_SEND))))
         return MUSTER_WORLD_COMPLETE;
@@ -178,14 +180,20 @@ muster_status muster_world_step(muster_world *world, muster_error *error)
     bool resumed = state_of(world) == MUSTER_WORLD_STALLED, changed;
     MUSTER_TRY(muster_world_apply_events(world, &changed, error));
     const bool doors_moved = muster_navigation_has_old_doors(world->navigation);
+    muster_sources_open(world);
     if (world->scene_is_stale)
         MUSTER_TRY(muster_world_stage(world, error));
+    bool busy;
+    MUSTER_TRY(muster_sources_let_in(world, &busy, error));
     world->permits.count = 0;
-    muster_itinerary_move_on(&world->itinerary, muster_world_states(world), &world->permits);
+    busy |= muster_itinerary_move_on(&world->itinerary, muster_world_states(world), world->tick,
+                                     &world->permits);
     for (size_t i = 0; i < world->permits.count; i++)
         muster_world_unsettle(world, world->permits.items[i].id);
     MUSTER_TRY(choose_exits(world, changed, error));
-    bool progress = muster_gates_grant(&world->gates, &world->permits) || resumed || changed;
+    bool progress =
+        muster_gates_grant(&world->gates, &world->permits) || resumed || changed || busy;
+    MUSTER_TRY(muster_parties_keep_pace(world, &world->permits, error));
 
     muster_orders orders = {
         .seed = world->scenario->seed,
@@ -205,6 +213,7 @@ muster_status muster_world_step(muster_world *world, muster_error *error)
     world->tick++;
     world->has_fresh_mail = false;
     world->news.count = 0;
+    muster_sources_announce(world);
     /* An agent's last words come before the news that it has left. */
     muster_world_announce_outgoing(world);
     if (hear_outcome(world, &outcome) || progress)
@@ -236,6 +245,7 @@ muster_progress muster_world_progress(const muster_world *world)
         .removed = ledger->removed,
         .roaming = ledger->roaming,
         .present = muster_crowd_count(world->crowd),
+        .to_come = muster_crowd_lives(world->crowd)->to_come,
         .routed = ledger->routed,
         .collisions = world->collisions,
         .site_counts = world->gates.counts,

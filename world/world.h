@@ -58,7 +58,8 @@ typedef struct {
     uint32_t removed; /* Who had a goal, and left the world without having arrived. */
     uint32_t roaming; /* Whose kind has no goal, present or not. */
     uint32_t present;
-    uint32_t routed; /* Who has asked the path service for a route. */
+    uint32_t to_come; /* Whom sources have yet to let in. */
+    uint32_t routed;  /* Who has asked the path service for a route. */
     uint64_t collisions;
     const uint32_t *site_counts; /* By site: who left by it, stays in it, or passed through it. */
     const char *backend;

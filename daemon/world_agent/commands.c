@@ -79,6 +79,10 @@ static muster_status change_state(muster_behaviour *self, const muster_letter *l
     }
     uint32_t changed = muster_behaviour_change_state(
         self, (muster_id_range){match.first_id, match.count}, transition);
+    if (!match.is_group && muster_world_is_to_come(self->world, match.first_id))
+        return muster_fail(&answer->error, MUSTER_REFUSED,
+                           "'%s' has yet to come in, and until then can only be killed",
+                           order->target);
     if (changed == 0 && !match.is_group)
         return muster_life_refuse(order->target, muster_world_states(self->world)[match.first_id],
                                   transition, &answer->error);

@@ -145,7 +145,10 @@ MUSTER_FN void muster_brief_row(const muster_tick *tick, uint32_t row)
         rows->born[row] = tick->orders.number;
     if (tick->orders.replan)
         rows->leeway[row] = 0.0f;
-    if (tick->orders.replan || is_new)
+    const muster_notice *pace = muster_find_notice(&tick->orders, rows->id[row], MUSTER_KEEP_PACE);
+    if (pace)
+        rows->free_speed[row] = pace->speed;
+    if (tick->orders.replan || is_new || pace)
         muster_set_pace(&tick->scene, rows, row);
     /* Those in a queue have touched their goal already, and claim a permit after the move. */
     if (is_new || commanded || moves_on ||

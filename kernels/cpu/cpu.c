@@ -182,7 +182,7 @@ static void lay_out_strips(cpu_backend *self)
     float height = INFINITY;
     for (uint32_t batch = 0; batch < scene->batch_count; batch++)
         height = muster_min(height, muster_max(scene->batches[batch].range + 0.01f, 1.0f));
-    muster_strips_lay_out(&self->strips, scene->low.y, scene->high.y, height, self->tick.now.count,
+    muster_strips_lay_out(&self->strips, scene->low.y, scene->high.y, height, self->tick.now.stride,
                           self->pool);
     self->strips_fit = true;
 }
@@ -269,9 +269,16 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     release_rows(tick);
     tick->now = rows;
     tick->next = muster_rows_create(rows.stride, rows.columns - MUSTER_COMMON_COLUMNS);
-    tick->report_capacity = muster_report_capacity(rows.count);
+    tick->report_capacity = muster_report_capacity(rows.stride);
     tick->reports = MUSTER_NEW(muster_report, tick->report_capacity);
     self->strips_fit = false;
+    return MUSTER_OK;
+}
+
+static muster_status add_rows(muster_backend *base, const muster_rows *rows, muster_error *error)
+{
+    (void)error;
+    muster_rows_append(&((cpu_backend *)base)->tick.now, rows);
     return MUSTER_OK;
 }
 
@@ -299,7 +306,7 @@ static void destroy(muster_backend *base)
 muster_backend *muster_cpu_create(muster_isa isa, muster_pool *pool)
 {
     cpu_backend *self = MUSTER_NEW(cpu_backend, 1);
-    self->base = (muster_backend){set_scene, set_rows, get_rows, step, destroy};
+    self->base = (muster_backend){set_scene, set_rows, add_rows, get_rows, step, destroy};
     self->isa = isa;
     self->pool = pool;
     self->tick.tally = &self->tally;

@@ -261,7 +261,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     cuda_backend *self = (cuda_backend *)base;
     muster_queue *queue = &self->queue;
     muster_tick *tick = &self->job.tick;
-    tick->report_capacity = muster_report_capacity(rows.count);
+    tick->report_capacity = muster_report_capacity(rows.stride);
     muster_rows_release(&self->rows);
     self->rows = rows;
     self->rows_are_stale = false;
@@ -273,9 +273,9 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     const size_t words = (size_t)rows.stride * rows.columns;
     tick->now = muster_rows_view(alloc_words(self, words), rows.stride, rows.columns, rows.count);
     tick->next = muster_rows_view(alloc_words(self, words), rows.stride, rows.columns, 0);
-    self->job.grid.starts = alloc_words(self, muster_sort_most_starts(rows.count));
-    self->job.grid.ranks = alloc_words(self, rows.count);
-    self->job.grid.order = alloc_words(self, rows.count);
+    self->job.grid.starts = alloc_words(self, muster_sort_most_starts(rows.stride));
+    self->job.grid.ranks = alloc_words(self, rows.stride);
+    self->job.grid.order = alloc_words(self, rows.stride);
     harvest *on_device =
         muster_queue_alloc(queue, &self->row_memory, harvest_size(tick->report_capacity));
     /* Spare reports are fetched too, which compute-sanitizer would call uninitialised. */
@@ -284,6 +284,21 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     tick->reports = on_device->reports;
     muster_queue_write(queue, tick->now.words, rows.words, words * sizeof(muster_word));
     return muster_queue_finish(queue, error);
+}
+
+static muster_status add_rows(muster_backend *base, const muster_rows *rows, muster_error *error)
+{
+    cuda_backend *self = (cuda_backend *)base;
+    muster_rows *now = &self->job.tick.now;
+    const uint32_t first = now->count;
+    muster_rows_append(&self->rows, rows);
+    now->count = self->rows.count;
+    muster_queue_begin(&self->queue);
+    for (uint32_t column = 0; column < now->columns; column++)
+        muster_queue_write(&self->queue, muster_rows_column(now, column) + first,
+                           muster_rows_column(&self->rows, column) + first,
+                           (now->count - first) * sizeof(muster_word));
+    return muster_queue_finish(&self->queue, error);
 }
 
 static muster_status get_rows(muster_backend *base, const muster_rows **rows, muster_error *error)
@@ -321,7 +336,7 @@ static void destroy(muster_backend *base)
 muster_backend *muster_cuda_create(const muster_gpu *gpu)
 {
     cuda_backend *self = MUSTER_NEW(cuda_backend, 1);
-    self->base = (muster_backend){set_scene, set_rows, get_rows, step, destroy};
+    self->base = (muster_backend){set_scene, set_rows, add_rows, get_rows, step, destroy};
     self->queue.gpu = gpu;
     return &self->base;
 }

@@ -31,17 +31,20 @@ static muster_notice answer_to(muster_errands *errands, const muster_errand *err
     if (seeks)
         page = muster_book_write(&errands->book, errand->id, route, count);
     if (count == 0)
-        return (muster_notice){errand->id, MUSTER_NO_ROUTE, -1, errand->from, 0, 0, 0};
+        return (muster_notice){
+            .id = errand->id, .activity = MUSTER_NO_ROUTE, .site = -1, .aim = errand->from};
 
     /* One who asks again from a corner must not be sent to the same one. */
     uint32_t next = 1;
     while (!seeks && next < count - 1 &&
            muster_length(muster_sub(route[next].position, errand->from)) < 2 * MUSTER_CORNER_GAP_M)
         next++;
-    return (muster_notice){errand->id, next < count - 1 ? MUSTER_TO_CORNER : MUSTER_TO_TARGET,
-                           -1,         route[next].position,
-                           page.first, page.count,
-                           0};
+    return (muster_notice){.id = errand->id,
+                           .activity = next < count - 1 ? MUSTER_TO_CORNER : MUSTER_TO_TARGET,
+                           .site = -1,
+                           .aim = route[next].position,
+                           .route_first = page.first,
+                           .route_size = page.count};
 }
 
 muster_status muster_errands_answer(muster_errands *errands, const muster_scene *scene,

@@ -98,6 +98,21 @@ static muster_status check_stops_suit(const muster_kind *kind, const muster_grou
     return MUSTER_OK;
 }
 
+static muster_status check_coming_suits(const muster_kind *kind, const muster_group *group,
+                                        muster_error *error)
+{
+    const bool is_planned = kind->serial || kind->vet;
+    if (group->is_source && is_planned)
+        return muster_reject(error, group->source,
+                             "kind '%s' plans for its whole group at once; remove 'enter'",
+                             kind->name);
+    if (group->party && (is_planned || kind->seeks || kind->roams))
+        return muster_reject(error, group->source,
+                             "kind '%s' finds its own way, so it forms no parties; remove 'party'",
+                             kind->name);
+    return MUSTER_OK;
+}
+
 muster_status muster_cast(const muster_kind *const *kinds, const muster_group *group,
                           const muster_tuning *tuning, const muster_kind **kind, float *params,
                           muster_error *error)
@@ -109,5 +124,6 @@ muster_status muster_cast(const muster_kind *const *kinds, const muster_group *g
         MUSTER_TRY(set_param(*kind, &group->params.items[i], params, error));
     MUSTER_TRY(check_tuning(*kind, tuning, error));
     MUSTER_TRY(check_goal_suits(*kind, group, error));
+    MUSTER_TRY(check_coming_suits(*kind, group, error));
     return check_stops_suit(*kind, group, error);
 }

@@ -11,7 +11,8 @@ typedef enum {
     MUSTER_DICE_SPOT,
     MUSTER_DICE_GOAL,
     MUSTER_DICE_CLASS,
-    MUSTER_DICE_STAIR
+    MUSTER_DICE_STAIR,
+    MUSTER_DICE_WAIT = 0x100, /* And on, by stop. */
 } muster_dice_use;
 
 typedef struct {

@@ -9,9 +9,9 @@
 typedef struct {
     const muster_group *group;
     const muster_navigation *navigation; /* All doors open; prepared for every row. */
-    muster_occupancy *occupancy;         /* Gains those who are placed. */
-    const muster_rows *rows;             /* With id, radius and goal; gain x and y. */
-    muster_vec2 *via;                    /* Gains the stops of those who seek. */
+    muster_occupancy *occupancy; /* Gains those who are placed; or NULL if they may overlap. */
+    const muster_rows *rows;     /* With id, radius and goal; gain x and y. */
+    muster_vec2 *via;            /* Gains the stops of those who seek. */
 } muster_placement;
 
 /* Where the group's file says. They may overlap each other and the walls. */

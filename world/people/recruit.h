@@ -9,7 +9,7 @@
 typedef struct {
     const muster_kind *const *kinds;
     muster_navigation *navigation; /* With every door open. */
-    muster_occupancy *occupancy;   /* Gains the recruits. */
+    muster_occupancy *occupancy;   /* Gains the recruits; NULL for a source. */
     uint32_t first_id, group_index;
     bool must_evacuate; /* Those bound for places need a way out too. */
 } muster_recruiter;

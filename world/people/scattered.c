@@ -10,6 +10,8 @@ enum { THROWS = 1000, MOST_NOOK_TRIANGLES = 64 };
  * A larger one is a room with no way out, which the user must hear of. */
 static const double NOOK_M2 = 0.25;
 
+static const float WIDER_BY_THROW_M = 0.02f;
+
 typedef struct {
     const muster_placement *job;
     muster_scene scene;
@@ -54,7 +56,8 @@ static bool suits(const scatter *self, muster_vec2 spot, float radius)
 {
     const muster_navigation *navigation = self->job->navigation;
     uint32_t size = muster_body_size(radius);
-    if (!muster_occupancy_is_free(self->job->occupancy, spot, radius + MUSTER_SPACING_M) ||
+    const muster_occupancy *others = self->job->occupancy;
+    if ((others && !muster_occupancy_is_free(others, spot, radius + MUSTER_SPACING_M)) ||
         touches_exit(self, spot, radius))
         return false;
     muster_footing footing = muster_mesh_locate(&navigation->meshes[size], spot);
@@ -74,7 +77,31 @@ static void put(const scatter *self, uint32_t row, muster_vec2 spot)
 {
     self->job->rows->x[row] = spot.x;
     self->job->rows->y[row] = spot.y;
-    muster_occupancy_add(self->job->occupancy, spot, self->job->rows->radius[row]);
+    if (self->job->occupancy)
+        muster_occupancy_add(self->job->occupancy, spot, self->job->rows->radius[row]);
+}
+
+/* In the area and in sight of the party's first, and as near to them as there is room. */
+static bool join_party(const scatter *self, uint32_t row, muster_vec2 *spot)
+{
+    const muster_rows *rows = self->job->rows;
+    const uint32_t party = self->job->group->party;
+    if (!party || row % party == 0)
+        return false;
+    const muster_mesh *mesh = &self->ground.mesh;
+    const muster_footing first =
+        muster_mesh_locate(mesh, muster_rows_position(rows, row - row % party));
+    muster_dice dice = dice_for(self, row);
+    while (dice.rolls < THROWS && first.triangle >= 0) {
+        const float reach = 4 * self->largest_radius + WIDER_BY_THROW_M * (float)dice.rolls;
+        const muster_bits bits = muster_dice_bits(&dice);
+        const muster_vec2 step = muster_scale(
+            muster_vec(2 * muster_fraction(bits.a) - 1, 2 * muster_fraction(bits.b) - 1), reach);
+        *spot = muster_add(first.point, step);
+        if (muster_mesh_cast(mesh, first, step) >= 1.0f && suits(self, *spot, rows->radius[row]))
+            return true;
+    }
+    return false;
 }
 
 /* Returns how many found room. */
@@ -84,11 +111,12 @@ static uint32_t throw_people(const scatter *self)
     for (uint32_t row = 0; row < rows->count; row++) {
         muster_dice dice = dice_for(self, row);
         muster_vec2 spot;
-        do {
+        for (bool found = join_party(self, row, &spot); !found;
+             found = suits(self, spot, rows->radius[row])) {
             if (dice.rolls == THROWS)
                 return row;
             spot = muster_ground_spot(&self->ground, &dice);
-        } while (!suits(self, spot, rows->radius[row]));
+        }
         put(self, row, spot);
     }
     return rows->count;
@@ -138,12 +166,14 @@ static size_t comb_people(const scatter *self)
 /* Returns how many there is room for, and leaves nobody placed unless that is all. */
 static uint32_t fill(const scatter *self)
 {
+    if (!self->job->occupancy)
+        return throw_people(self);
     size_t before = self->job->occupancy->occupants.count;
     uint32_t count = self->job->rows->count, thrown = throw_people(self);
     if (thrown == count)
         return count;
     muster_occupancy_rewind(self->job->occupancy, before);
-    size_t combed = comb_people(self);
+    size_t combed = self->job->group->party ? 0 : comb_people(self); /* It would split parties. */
     return combed >= count ? count : combed > thrown ? (uint32_t)combed : thrown;
 }
 

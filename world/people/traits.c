@@ -20,6 +20,9 @@ static muster_trait state(const muster_distribution *law, uint32_t listed, uint3
     else if (law->law == MUSTER_UNIFORM)
         snprintf(trait.stated, sizeof trait.stated, "uniform [%g, %g]%s", fmax(law->a, law->min),
                  fmin(law->b, law->max), besides);
+    else if (law->shift > 0)
+        snprintf(trait.stated, sizeof trait.stated, "%g + %s [%g, %g], up to %g%s", law->shift,
+                 law_names[law->law], law->a, law->b, law->max, besides);
     else if (law->max >= MUSTER_MAX_TIME_S)
         snprintf(trait.stated, sizeof trait.stated, "%s [%g, %g], from %g%s", law_names[law->law],
                  law->a, law->b, law->min, besides);
@@ -46,6 +49,9 @@ muster_traits muster_traits_of(const muster_group *group, const muster_rows *row
     muster_traits traits = {state(&group->speed, speeds, rows->count),
                             state(&group->radius, 0, rows->count),
                             state(&group->premovement, starts, rows->count)};
+    if (group->population.name && speeds < rows->count)
+        snprintf(traits.speed.stated, sizeof traits.speed.stated, "population %s%s",
+                 group->population.name, speeds ? ", or as listed" : "");
     for (uint32_t row = 0; row < rows->count; row++) {
         take(&traits.speed, rows->speed[row], rows->count);
         take(&traits.radius, rows->radius[row], rows->count);

@@ -79,7 +79,7 @@ muster_status muster_read_group(muster_reader *reader, const muster_field *field
     static const char *const keys[] = {
         "name",        "kind",   "count",       "area",       "positions",   "speed", "radius",
         "premovement", "params", "goal",        "goal_area",  "exit_choice", "route", "first",
-        "via",         "floor",  "stair_speed", "population", NULL};
+        "via",         "floor",  "stair_speed", "population", "enter",       "party", NULL};
     *group = (muster_group){.source = field->source};
     MUSTER_TRY(muster_field_check_keys(field, "a group", keys, reader->error));
     MUSTER_TRY(read_names(reader, field, group));
@@ -90,6 +90,7 @@ muster_status muster_read_group(muster_reader *reader, const muster_field *field
         muster_read_stair_speed(muster_field_find(field, "stair_speed"), group, reader->error));
     MUSTER_TRY(read_params(muster_field_find(field, "params"), group, reader->error));
     MUSTER_TRY(read_members(reader, field, group));
+    MUSTER_TRY(muster_read_coming(field, group, reader->error));
     return muster_read_via(reader, muster_field_find(field, "via"), group);
 }
 

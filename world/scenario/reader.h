@@ -68,6 +68,9 @@ muster_status muster_read_group(muster_reader *reader, const muster_field *field
 /* A group's `goal`, `goal_area` and `route`. */
 muster_status muster_read_goal(muster_reader *reader, const muster_field *field,
                                muster_group *group);
+/* A group's `enter` and `party`. Its members must have been read. */
+muster_status muster_read_coming(const muster_field *field, muster_group *group,
+                                 muster_error *error);
 /* A group's `population`. */
 muster_status muster_read_population(const muster_field *group, muster_population *population,
                                      muster_error *error);

@@ -26,6 +26,7 @@
 #define MUSTER_USUAL_SPEED_M_S 1.34
 #define MUSTER_MAX_EXTENT_M 16000.0 /* Of a plan: beyond it a float steps by a millimetre. */
 #define MUSTER_MAX_AGENTS 20000000u
+#define MUSTER_LARGEST_PARTY 30u
 
 typedef enum {
     MUSTER_CONSTANT,

@@ -27,7 +27,7 @@ static muster_status read_place(const muster_reader *reader, const muster_field 
 static muster_status read_stop(const muster_reader *reader, const muster_field *field,
                                muster_stop *stop)
 {
-    static const char *const keys[] = {"place", "together", NULL};
+    static const char *const keys[] = {"place", "together", "wait", NULL};
     if (field->value->type == MUSTER_LIST)
         return muster_read_point(field, &stop->x, &stop->y, reader->error);
     if (field->value->type != MUSTER_MAPPING)
@@ -38,6 +38,8 @@ static muster_status read_stop(const muster_reader *reader, const muster_field *
     if (!place)
         return muster_reject(reader->error, field->source, "the stop has no place; add 'place'");
     MUSTER_TRY(read_place(reader, place, stop));
+    MUSTER_TRY(muster_read_distribution(muster_field_find(field, "wait"), muster_times, 0,
+                                        &stop->wait, reader->error));
     return muster_field_flag(muster_field_find(field, "together"), &stop->together, reader->error);
 }
 

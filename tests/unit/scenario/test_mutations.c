@@ -24,7 +24,8 @@ static const struct {
                 "events: [{at: 2, activate: smoke}, {at: 3, deactivate: smoke}]\n",
      "POLYGON ((1 1, 3 1, 3 3, 1 1))"},
     {ROOM SITES
-     "profile: code\ngroups: [{count: 9, population: imo, premovement: imo-night}]\n"
+     "profile: code\ngroups: [{count: 9, population: imo, premovement: imo-night,\n"
+     "  party: 3, enter: {from: 5, rate: 0.5}, via: [{place: Süd, wait: {uniform: [1, 9]}}]}]\n"
      "events: [{at: 2, cap: main, max_flow: 0.5}, {at: 3, cap: lobby, max_flow: none}]\n",
      NULL},
     {"plan: data", "SRID=1;GEOMETRYCOLLECTION (POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0),\n"

@@ -10,5 +10,5 @@ foreach name : [
 endforeach
 
 test('building', executable('test_building', files('building/main.c', 'building/caps.c',
-    'building/populations.c'),
+    'building/parties.c', 'building/populations.c', 'building/sources.c', 'building/waits.c'),
   link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)

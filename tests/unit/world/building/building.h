@@ -14,6 +14,9 @@ bool has_caution(const char *words);
 void assert_same_everywhere(const char *text, double until_s);
 
 void add_cap_tests(TCase *tests);
+void add_party_tests(TCase *tests);
 void add_population_tests(TCase *tests);
+void add_source_tests(TCase *tests);
+void add_wait_tests(TCase *tests);
 
 #endif

@@ -29,5 +29,8 @@ void add_tests(TCase *tests)
 {
     use_worlds(tests);
     add_cap_tests(tests);
+    add_party_tests(tests);
     add_population_tests(tests);
+    add_source_tests(tests);
+    add_wait_tests(tests);
 }
