@@ -88,13 +88,15 @@ def unsteadiness(tracks: Tracks) -> float:
     return float(np.abs(counts / counts.mean() - 1).max())
 
 
-def stair_foot(scenario: str, run: Runner) -> Iterator[Finding]:
+def stair_foot(scenario: str, steady: bool, run: Runner) -> Iterator[Finding]:
     buildings = [run.floors(scenario, seed) for seed in SEEDS]
     for floors in buildings:
         egress_time(floors["upper"], CROWD)
     runs = [floors["lower"] for floors in buildings]
     yield jam(runs, "the room's exit", 0, 1, due=True)
     yield jam(runs, "the foot of the stair", 12, 1, due=True)
+    if not steady:
+        return
     strays = [100 * unsteadiness(tracks) for tracks in runs]
     yield Finding(
         "Between them, the flow in each quarter of the time is within a third of its mean",

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import plots
 from cases import Finding, series
-from evidence import SEEDS, count_heads
-from positions import Floats, Tracks, area_of
+from evidence import FEW_SEEDS, SEEDS, count_heads
+from positions import Floats, area_of
 from runner import Failed, Runner, experiment
 
 DENSITIES = (0.5, 1, 2, 3, 4, 5, 6)
@@ -69,7 +69,7 @@ def stair_points(run: Runner, way: str) -> Floats:
         _, frames, heads = np.unique(tracks.time, return_inverse=True, return_counts=True)
         rows, _ = tracks.strides()
         points.append([heads[frames[rows]] / tracks.plan.area, tracks.speeds()[rows]])
-    return np.concatenate(points, axis=1)
+    return np.hstack(points)
 
 
 def speeds_by_class(points: Floats) -> dict[float, float]:
@@ -102,9 +102,10 @@ def stair(run: Runner) -> Iterator[Finding]:
         )
 
 
-def ring_points(tracks: Tracks, people: int) -> Floats:
+def ring_points(run: Runner, people: int, seed: int) -> Floats:
     """For each person and frame after 30 s, the line density from the two neighbours, and the
     speed along the ring."""
+    tracks = run.tracks(f"rimea-16-{people}", seed, until=90)
     count_heads(tracks, people)
     late = tracks.where(tracks.time >= 30)
     spots = (late.x + 1j * late.y)[np.lexsort((late.id, late.time))].reshape(-1, people)
@@ -122,9 +123,11 @@ def ring_points(tracks: Tracks, people: int) -> Floats:
 def single_file(run: Runner) -> Iterator[Finding]:
     file = experiment("single_file/rimea16_band.csv")
     band = np.loadtxt(file, delimiter=",", skiprows=1, usecols=(0, 1, 3))
-    rings = [ring_points(run.tracks(f"rimea-16-{each}", until=90), each) for each in RING_CROWDS]
+    rings = [
+        np.hstack([ring_points(run, people, seed) for seed in FEW_SEEDS]) for people in RING_CROWDS
+    ]
     plots.single_file(run.folder / "rimea-16.svg", rings, band)
-    share = within(band, *np.concatenate(rings, axis=1))
+    share = within(band, *np.hstack(rings))
     yield Finding(
         "75 % of the points lie in the measured 10 to 90 % band",
         f"{share:.0f} %; by ring {series((within(band, *ring) for ring in rings), 0)} %",

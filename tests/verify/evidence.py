@@ -7,6 +7,7 @@ from positions import Box, Floats, Tracks
 from runner import Failed
 
 SEEDS = range(5)
+FEW_SEEDS = range(3)
 LAST_STRIDE_M = 1.5  # The farthest from an exit that someone is last seen, at two frames a second.
 JAM_DENSITY = 2.0
 JAM_SPEED = 0.67

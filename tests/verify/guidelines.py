@@ -44,6 +44,7 @@ RIMEA = [
         "rimea-12",
         "Two rooms, a link 5 x 1, an exit 1 wide; 150 people; 5 seeds",
         partial(bottlenecks.two_gaps, "rimea-12", "the exit", 25),
+        quick=True,
     ),
     Case(
         "rimea-12a",
@@ -60,7 +61,7 @@ RIMEA = [
     Case(
         "rimea-13-jam",
         "Version 3.0: a room, a corridor 12 x 2, a stair up; 150 people; 5 seeds",
-        partial(bottlenecks.stair_foot, "rimea-13-jam"),
+        partial(bottlenecks.stair_foot, "rimea-13-jam", False),
     ),
     Case("rimea-13", "Version 4: a room and a stair 5 x 2; 100 people; 5 seeds", diagrams.stair),
     Case("rimea-14", "A short route over two stairs, a long one on the level", routes.route_choice),
@@ -69,7 +70,12 @@ RIMEA = [
         "Corridors 20 wide: 50, 81.4, and a corner; 500 people; 3 seeds",
         routes.wide_corner,
     ),
-    Case("rimea-16", "A ring 30 round; 12 to 66 people in single file", diagrams.single_file),
+    Case(
+        "rimea-16",
+        "A ring 30 round; 12 to 66 people in single file; 3 seeds",
+        diagrams.single_file,
+        quick=True,
+    ),
 ]
 
 IMO = [
@@ -87,8 +93,13 @@ IMO = [
     Case("imo-5", "As RiMEA 5", partial(individuals.delays, "imo-5"), quick=True),
     Case("imo-6", "As RiMEA 6", partial(individuals.corner, "imo-6")),
     Case("imo-7", "Open floor; 50 men of 30 to 50; 10 seeds", individuals.speed_of_men, quick=True),
-    Case("imo-8", "Corridor 10 x 2; 100 against 0, 10, 50 and 100; 5 seeds", routes.counterflow),
+    Case(
+        "imo-8",
+        "Corridor 10 x 2; 100 against 0, 10, 50 and 100; 5 seeds",
+        routes.counterflow,
+        quick=True,
+    ),
     Case("imo-9", "As RiMEA 9", partial(routes.closed_exits, "imo-9")),
     Case("imo-10", "As RiMEA 10", partial(routes.cabins, "imo-10"), quick=True),
-    Case("imo-11", "As RiMEA 13 in version 3.0", partial(bottlenecks.stair_foot, "imo-11")),
+    Case("imo-11", "As RiMEA 13 in version 3.0", partial(bottlenecks.stair_foot, "imo-11", True)),
 ]

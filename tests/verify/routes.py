@@ -6,10 +6,8 @@ from statistics import mean
 
 import numpy as np
 from cases import Finding, series, span
-from evidence import SEEDS, egress_time, exits_taken
+from evidence import FEW_SEEDS, SEEDS, egress_time, exits_taken
 from runner import Failed, Runner
-
-FEW_SEEDS = range(3)
 
 
 def storeys(run: Runner) -> Iterator[Finding]:

@@ -53,7 +53,7 @@ def publish(results: dict[Case, list[Finding]], figures: Path) -> None:
     print(f"Rewrote {page.PAGE}")
 
 
-def main() -> int:
+def main(words: list[str]) -> int:
     parts = TABLES | {case.name: [case] for cases in TABLES.values() for case in cases}
     parser = argparse.ArgumentParser(prog="./dev verify", description=__doc__)
     parser.add_argument(
@@ -63,7 +63,7 @@ def main() -> int:
         metavar="NAME",
         help="run just these, and leave the docs as they are: %(choices)s",
     )
-    only = parser.parse_args().only
+    only = parser.parse_args(words).only
     cases = list(dict.fromkeys(case for name in only or TABLES for case in parts[name]))
     with tempfile.TemporaryDirectory() as folder:
         results = examine_aloud(cases, Runner(Path(folder)))
@@ -76,4 +76,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -14,8 +14,15 @@ stairs:
     length: 5
 exits:
   out: {floor: lower, shape: "LINESTRING (19 4, 19 6)"}
-groups:
-  - floor: upper
-    count: 100
+groups: # On the stair, each walks at the default share of their speed.
+  - &crowd
+    floor: upper
+    count: 15
     area: POLYGON ((0 0, 10 0, 10 10, 0 10, 0 0))
-    population: rimea
+    speed: 1.34
+  - {<<: *crowd, speed: 1.3}
+  - {<<: *crowd, speed: 1.24}
+  - {<<: *crowd, speed: 1.2}
+  - {<<: *crowd, speed: 1.14}
+  - {<<: *crowd, speed: 1.1}
+  - {<<: *crowd, speed: 0.96, count: 10}
