@@ -110,11 +110,14 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
     if (!group->is_source)
         world->largest_radius = muster_max(world->largest_radius, recruits->largest_radius);
 
+    const bool is_timed = group->is_source && !isnan(group->entry.from);
+    const uint64_t tick = is_timed ? muster_world_tick_at(world, group->entry.from) : world->tick;
     MUSTER_PUSH(world->rosters,
                 (muster_roster){muster_copy_text(group->name), muster_copy_text(group->kind),
                                 (uint32_t)world->ledger.arrivals.count, group->count,
                                 group->is_body,
-                                muster_traits_of(group, &recruits->rows, world->scenario->dt)});
+                                muster_traits_of(group, &recruits->rows, world->scenario->dt), tick,
+                                (double)tick * world->scenario->dt});
     muster_ledger_enrol(&world->ledger, recruits->guidance, group->count);
     world->last_progress = world->tick;
 }

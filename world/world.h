@@ -93,6 +93,8 @@ typedef struct {
     uint32_t first_id, count;
     bool is_body; /* Of the agent `name`, outside the world. */
     muster_traits traits;
+    uint64_t tick; /* Its people come in from when the world has taken this many steps. */
+    double time_s;
 } muster_roster;
 
 const muster_roster *muster_world_rosters(const muster_world *world, size_t *count);

@@ -112,11 +112,14 @@ muster_status command_agent_spawn(invocation *call, muster_error *error)
                    ? muster_spawn_initiated(call->client, world_name(call), text, &group, error)
                    : muster_spawn_group(call->client, world_name(call), text, &group, error));
     if (call->json)
-        output_json(json_pack("{ss ss sI sI}", "name", group->name, "kind", group->kind, "first_id",
-                              (json_int_t)group->first_id, "count", (json_int_t)group->count));
+        output_json(json_pack("{ss ss sI sI sI sf}", "name", group->name, "kind", group->kind,
+                              "first_id", (json_int_t)group->first_id, "count",
+                              (json_int_t)group->count, "tick", (json_int_t)group->tick, "time_s",
+                              group->time_s));
     else
-        output_text(stdout, "Added %s.%s: %s, from id %" PRIu32 "\n", world_name(call), group->name,
-                    text_count(group->count).text, group->first_id);
+        output_text(stdout, "Added %s.%s: %s, from id %" PRIu32 ", at %s s (tick %" PRIu64 ")\n",
+                    world_name(call), group->name, text_count(group->count).text, group->first_id,
+                    text_number(group->time_s, 3).text, group->tick);
     muster_free(group);
     return MUSTER_OK;
 }

@@ -105,8 +105,8 @@ static const muster_trait_info *trait_of(answer_builder *builder, const Muster__
 const muster_group_info *answer_group(answer_builder *builder, const Muster__Group *group)
 {
     return KEEP(builder, muster_group_info, .name = group->name, .kind = group->kind,
-                .first_id = group->first_id, .count = group->count,
-                .speed = trait_of(builder, group->speed),
+                .first_id = group->first_id, .count = group->count, .tick = group->tick,
+                .time_s = group->time_s, .speed = trait_of(builder, group->speed),
                 .radius = trait_of(builder, group->radius),
                 .premovement = trait_of(builder, group->premovement));
 }

@@ -40,6 +40,8 @@ Muster__Group *muster_report_group(const muster_roster *roster, muster_answer *a
     group->kind = roster->kind;
     group->first_id = roster->first_id;
     group->count = roster->count;
+    group->tick = roster->tick;
+    group->time_s = roster->time_s;
     if (!roster->is_body) {
         group->speed = trait_of(&roster->traits.speed, answer);
         group->radius = trait_of(&roster->traits.radius, answer);

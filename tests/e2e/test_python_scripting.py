@@ -1,11 +1,12 @@
 """Scripts that wait for conditions, and change a world at stated ticks."""
 
+import functools
 import json
 import re
 
 import pytest
 from conftest import ROOT
-from halls import HALL, box, hall, staff
+from halls import HALL, WEST_ROOM, box, hall, staff
 from python_package import endpoint, finish, platform, start_python  # noqa: F401
 
 import muster
@@ -101,12 +102,36 @@ def test_a_queue_does_not_reach_through_a_wall(platform):
     assert (now.queues["left"], now.queues["right"]) == (5, 3)
 
 
+def test_queues_and_dense_areas_are_found_upstairs_and_on_a_stair(platform):
+    room, line = box(100, 50, 110, 58), "LINESTRING (109 53, 109 54.2)"
+    stair = {"top": {"floor": "first", "shape": line}, "length": 8}
+    stair["bottom"] = {"floor": "ground", "shape": "LINESTRING (101 53, 101 54.2)"}
+    building = {
+        "floors": {"ground": {"plan": room, "level": 0}, "first": {"plan": room, "level": 3}},
+        "stairs": {"east": stair},
+        "exits": {"out": {"floor": "ground", "shape": "LINESTRING (105 50, 107 50)"}},
+        "groups": [{"floor": "first", "count": 200, "area": box(100, 50, 108, 58)}],
+        "events": [{"at": 0, "cap": "east", "max_flow": 0.2}],
+    }
+    world = platform.create_world("building", text=building)
+    news = world.subscribe("congestion")
+    assert world.run(when={"queue": "east", "at_least": 8}, until_s=30).met
+    assert world.run(when={"passed": "east", "at_least": 3}, until_s=30).met
+    world.run(until_s=30)
+    last = next(bulletin for bulletin in news if bulletin.time_s == 30).congestion
+    area = max(last.dense_areas, key=lambda area: area.area_m2)
+    assert (area.floor, 105 < area.x < 110, 50 < area.y < 58) == ("first", True, True)
+
+
 # ---- The same course as the scenario's ----
 
 EVENTS = [
     {"at": 1, "alarm": True},
+    {"at": 2, "deactivate": "smoke"},
     {"at": 4, "close": "west"},
+    {"at": 5, "cap": "middle", "max_flow": 0.8},
     {"at": 6.5, "close": "middle"},
+    {"at": 7, "activate": "smoke"},
     {"at": 8, "open": "middle"},
     {"at": 9, "open": "west"},
     {"at": 9, "send": "staff", "to": "east"},
@@ -114,20 +139,38 @@ EVENTS = [
 
 
 def test_a_script_gives_the_course_of_the_same_events_in_the_scenario(platform):
-    written = hall(platform, "written", await_alarm=True, events=EVENTS).run()
+    choosers = {"name": "staff", "count": 30, "area": WEST_ROOM}
+    zones = {"smoke": {"shape": box(5, 0, 15, 6), "speed_factor": 0.7}}
+    drill = functools.partial(hall, platform, await_alarm=True, zones=zones, groups=[choosers])
+    written = drill("written", events=EVENTS).run()
     assert written.status == "complete"
-    assert written.state_hash != hall(platform, "other", events=EVENTS[:-2]).run().state_hash
+    assert written.state_hash != drill("other", events=EVENTS[:-2]).run().state_hash
 
-    ahead = hall(platform, "ahead", await_alarm=True)
+    ahead = drill("ahead")
     ahead.run(until_s=0.5)
     assert [ahead.event(event) for event in EVENTS] == [event["at"] for event in EVENTS]
     assert ahead.run().state_hash == written.state_hash
 
-    live = hall(platform, "live", await_alarm=True)
+    live = drill("live")
     for event in EVENTS:
         live.run(until_s=event["at"])
         assert live.event({key: event[key] for key in event.keys() - {"at"}}) == event["at"]
     assert live.run().state_hash == written.state_hash
+
+
+@pytest.mark.parametrize("sent_s", [0, 2, 5])
+@pytest.mark.parametrize("pace", [{}, {"rate": 2}])
+def test_a_group_with_a_time_gives_one_course_whenever_it_is_sent(platform, sent_s, pace):
+    late = {"name": "late", "count": 10, "area": WEST_ROOM, "radius": 0.2, "goal": "east"}
+    late["enter"] = {"from": 4.98} | pace
+    written = hall(platform, "written", groups=[*staff(), late]).run()
+    world = hall(platform)
+    world.run(until_s=sent_s)
+    assert world.spawn(late).time_s == 5
+    end = world.run()
+    assert (end.arrived, end.state_hash) == (40, written.state_hash)
+    with pytest.raises(muster.Refused, match="has passed"):
+        world.spawn(late | {"name": "later"})
 
 
 def test_the_steward_example_is_the_scenario_with_its_events(platform):

@@ -44,7 +44,7 @@ def test_commands(platform):
         assert platform.world("hall").step(3).time_s == 0.15
         assert world.spawn("{name: early, count: 2}").ids == range(2)
         late = world.spawn({"name": "late", "count": np.int64(3)})
-        assert late == muster.Group("hall.late", "walker", range(2, 5))
+        assert late == muster.Group("hall.late", "walker", range(2, 5), 0.15)
         assert world.event({"at": 1, "close": "east"}) == 1
 
         world.start(speed=0.01)

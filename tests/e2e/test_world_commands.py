@@ -84,7 +84,14 @@ def test_spawn(muster, daemon):
     assert "w.early: 5" in muster("agent", "spawn", "w", "{name: early, count: 5}").stdout
     muster.write("late.csv", "x,y\n1,1\n2,2\n")
     late = muster.json("agent", "spawn", "w", "{name: late, positions: late.csv}")
-    assert late == {"name": "late", "kind": "walker", "first_id": 5, "count": 2}
+    assert late == {
+        "name": "late",
+        "kind": "walker",
+        "first_id": 5,
+        "count": 2,
+        "tick": 0,
+        "time_s": 0,
+    }
     assert "count" in muster("agent", "spawn", "w", "{name: x, cuont: 1}", code=2).stderr
     assert muster.json("world", "run", "w")["arrived"] == 7
 

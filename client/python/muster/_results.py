@@ -76,6 +76,8 @@ class Group:
     """WORLD.group; its agents are WORLD.group.0, WORLD.group.1, ..."""
     kind: str
     ids: range
+    time_s: float
+    """From when its people come in."""
 
 
 @dataclass(frozen=True, slots=True)

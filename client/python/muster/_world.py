@@ -118,7 +118,7 @@ class World:
         document = Document.from_words("<group>", group)
         made = document.send(self._office, "spawn", "group", initiated=initiated).group
         ids = range(made.first_id, made.first_id + made.count)
-        return Group(f"{self.name}.{made.name}", made.kind, ids)
+        return Group(f"{self.name}.{made.name}", made.kind, ids, seconds(made.time_s))
 
     def status(self) -> Status:
         """Costs the world nothing."""
