@@ -169,7 +169,8 @@ static muster_status choose_exits(muster_world *world, bool changed, muster_erro
     if (changed)
         muster_choice_reopen(&world->choice, now.tick, now.dt);
     MUSTER_TRY(muster_choice_consider(&world->choice, &now, &world->permits, &new_fields, error));
-    return new_fields ? muster_world_stage(world, error) : MUSTER_OK;
+    /* Unnoticed by the agents, since a pending order may have had a field built earlier. */
+    return new_fields ? muster_crowd_extend_scene(world->crowd, &world->scene, error) : MUSTER_OK;
 }
 
 muster_status muster_world_step(muster_world *world, muster_error *error)

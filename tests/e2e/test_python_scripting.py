@@ -125,6 +125,7 @@ def test_queues_and_dense_areas_are_found_upstairs_and_on_a_stair(platform):
 
 # ---- The same course as the scenario's ----
 
+CHOOSERS = {"name": "staff", "count": 30, "area": WEST_ROOM}
 EVENTS = [
     {"at": 1, "alarm": True},
     {"at": 2, "deactivate": "smoke"},
@@ -139,9 +140,8 @@ EVENTS = [
 
 
 def test_a_script_gives_the_course_of_the_same_events_in_the_scenario(platform):
-    choosers = {"name": "staff", "count": 30, "area": WEST_ROOM}
     zones = {"smoke": {"shape": box(5, 0, 15, 6), "speed_factor": 0.7}}
-    drill = functools.partial(hall, platform, await_alarm=True, zones=zones, groups=[choosers])
+    drill = functools.partial(hall, platform, await_alarm=True, zones=zones, groups=[CHOOSERS])
     written = drill("written", events=EVENTS).run()
     assert written.status == "complete"
     assert written.state_hash != drill("other", events=EVENTS[:-2]).run().state_hash
@@ -159,12 +159,12 @@ def test_a_script_gives_the_course_of_the_same_events_in_the_scenario(platform):
 
 
 @pytest.mark.parametrize("sent_s", [0, 2, 5])
-@pytest.mark.parametrize("pace", [{}, {"rate": 2}])
-def test_a_group_with_a_time_gives_one_course_whenever_it_is_sent(platform, sent_s, pace):
-    late = {"name": "late", "count": 10, "area": WEST_ROOM, "radius": 0.2, "goal": "east"}
+@pytest.mark.parametrize(("pace", "radius"), [({}, 0.2), ({"rate": 2}, 0.08)])
+def test_a_group_with_a_time_gives_one_course_whenever_it_is_sent(platform, sent_s, pace, radius):
+    late = {"name": "late", "count": 10, "area": WEST_ROOM, "radius": radius, "goal": "east"}
     late["enter"] = {"from": 4.98} | pace
-    written = hall(platform, "written", groups=[*staff(), late]).run()
-    world = hall(platform)
+    written = hall(platform, "written", groups=[CHOOSERS, late]).run()
+    world = hall(platform, groups=[CHOOSERS])
     world.run(until_s=sent_s)
     assert world.spawn(late).time_s == 5
     end = world.run()

@@ -21,7 +21,7 @@ SQUARE = "POLYGON ((0 0, 10 0, 10 10, 0 10, 0 0))"
 def test_a_scenario_with_files_gives_what_the_command_gives(platform, muster):
     summary = dataclasses.asdict(platform.create_world("library", LIBRARY).run(until_s=2))
     printed = muster.json("run", LIBRARY, "--until", 2, "--backend", "cpu", "--no-record")
-    for key in printed.keys() - {"format", "stuck", "setup_wall_s", "step_wall_s"}:
+    for key in printed.keys() - {"format", "stuck", "cautions", "setup_wall_s", "step_wall_s"}:
         assert summary[key] == printed[key], key
     assert (summary["status"], summary["egress_time_s"]) == ("stopped", None)
 

@@ -69,6 +69,7 @@ muster_status muster_choice_consider(muster_choice *choice, const muster_situati
             choice->book = muster_guidebook_create(now->scene, now->navigation, now->caps);
         MUSTER_TRY(muster_hold_round(choice, now->crowd, notices, &work, error));
         *new_fields |= choice->book->has_new_fields;
+        choice->book->has_new_fields = false;
         choice->rounds++;
     }
     const double earned =
