@@ -22,7 +22,7 @@ static bool is_anything_closed(const muster_world *world)
 static muster_status build_scene(muster_world *world, muster_error *error)
 {
     muster_scene *scene = &world->scene;
-    float margin = WALL_MARGIN_M + world->largest_radius;
+    float margin = WALL_MARGIN_M + world->largest_radius, sight = 0.0f;
     for (size_t index = 0; index < world->groups.count; index++) {
         const muster_source_group *source = muster_source_of(&world->sources, (uint32_t)index);
         if (source && !source->is_open)
@@ -32,6 +32,7 @@ static muster_status build_scene(muster_world *world, muster_error *error)
         float speed = world->top_speeds.items[index];
         float range = batch->kind->range(group->params, speed, world->largest_radius);
         batch->range = muster_max(batch->range, muster_min(range, LONGEST_RANGE_M));
+        sight = muster_max(sight, batch->range);
         margin =
             muster_max(margin, muster_max(batch->range, WALL_MARGIN_M + world->largest_radius +
                                                             speed * (float)world->scenario->dt));
@@ -40,7 +41,7 @@ static muster_status build_scene(muster_world *world, muster_error *error)
 
     muster_walls_release(&scene->walls);
     scene->walls = muster_terrain_walls(&world->terrain, margin);
-    muster_stairs_stage(scene);
+    muster_stairways_stage(&scene->stairways, sight, margin);
     scene->stairways.shares = world->stair_shares.items;
     scene->stairways.share_count = (uint32_t)world->stair_shares.count;
     muster_scene_choose_tick(scene, world->largest_radius);

@@ -98,23 +98,3 @@ float *muster_stairs_tolls(const muster_scenario *scenario, const bool *closed)
     }
     return tolls;
 }
-
-static void portal_corners(const void *portals, uint32_t item, muster_vec2 corners[3])
-{
-    const muster_portal *portal = (const muster_portal *)portals + item;
-    corners[0] = muster_portal_point(portal, -portal->half_width, 0.0f);
-    corners[1] = corners[2] = muster_portal_point(portal, portal->half_width, 0.0f);
-}
-
-void muster_stairs_stage(muster_scene *scene)
-{
-    muster_stairways *stairways = &scene->stairways;
-    if (stairways->portal_count == 0)
-        return;
-    for (uint32_t batch = 0; batch < scene->batch_count; batch++)
-        stairways->sight = muster_max(stairways->sight, scene->batches[batch].range);
-    muster_index_release(&stairways->index);
-    stairways->index =
-        muster_index_create(stairways->portals, stairways->portal_count, portal_corners,
-                            scene->walls.margin, scene->walls.margin);
-}

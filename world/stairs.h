@@ -24,7 +24,4 @@ muster_portal *muster_stairs_portals(const muster_scenario *scenario, const must
 /* For each portal, as muster_tolls has them. `closed` is by site. */
 float *muster_stairs_tolls(const muster_scenario *scenario, const bool *closed);
 
-/* Call it once the scene has its walls and batches. */
-void muster_stairs_stage(muster_scene *scene);
-
 #endif

@@ -14,7 +14,7 @@ static void list_ghosts(muster_surveyor *surveyor, const muster_tick *tick, uint
     const float reach = muster_batch_reach(&tick->scene.batches[block->batch]);
     uint32_t looking = 0;
     for (uint32_t rest = block->lanes; rest; rest &= rest - 1)
-        if (muster_looks_into(&tick->scene, portal, position_of(tick, block, rest)))
+        if (muster_looks_into(&tick->scene, index, position_of(tick, block, rest)))
             looking |= rest & -rest;
 
     for (uint32_t ghost = tick->ghosts[index]; looking && ghost;

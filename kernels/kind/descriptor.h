@@ -72,6 +72,12 @@ typedef struct muster_kind {
     const void *gpu_image;
 } muster_kind;
 
+/* The others plan ways of their own, which know of no portals. */
+static inline bool muster_kind_takes_stairs(const muster_kind *kind)
+{
+    return !kind->seeks && !kind->serial;
+}
+
 /* The most that any of the scene's kinds needs. */
 static inline uint32_t muster_scene_workspace_words(const muster_scene *scene)
 {

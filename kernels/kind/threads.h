@@ -112,7 +112,7 @@ MUSTER_FN void muster_thread_search_portals(muster_thread *thread, const muster_
     muster_bucket near = muster_index_near(&tick->scene.stairways.index, here);
     for (const uint32_t *item = near.begin; item < near.end; item++) {
         const muster_portal *portal = &tick->scene.stairways.portals[*item];
-        if (!muster_looks_into(&tick->scene, portal, here))
+        if (!muster_looks_into(&tick->scene, *item, here))
             continue;
         for (uint32_t ghost = tick->ghosts[*item]; ghost;
              ghost = *muster_next_ghost(&tick->now, ghost)) {

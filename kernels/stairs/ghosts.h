@@ -22,13 +22,15 @@ MUSTER_FN uint32_t *muster_next_ghost(const muster_rows *now, uint32_t ghost)
 }
 
 /* Whether the portal is in range, and in plain sight from its front. */
-MUSTER_FN bool muster_looks_into(const muster_scene *scene, const muster_portal *portal,
-                                 muster_vec2 here)
+MUSTER_FN bool muster_looks_into(const muster_scene *scene, uint32_t index, muster_vec2 here)
 {
+    const muster_portal *portal = &scene->stairways.portals[index];
     const muster_vec2 at = muster_portal_locate(portal, here);
     if (at.y < -MUSTER_PORTAL_TOLERANCE_M ||
         !(muster_portal_distance(portal, here) < scene->stairways.sight))
         return false;
+    if (!muster_portal_leads_onto_stair(index))
+        return true; /* Nothing stands on a stair but people. */
     const float inside = portal->half_width - MUSTER_PORTAL_TOLERANCE_M;
     const muster_vec2 nearest =
         muster_portal_point(portal, muster_clamp(at.x, -inside, inside), MUSTER_PORTAL_TOLERANCE_M);
@@ -52,7 +54,7 @@ MUSTER_FN void muster_cast_ghosts(const muster_tick *tick, uint32_t row)
         return;
     muster_bucket near = muster_index_near(&stairways->index, here);
     for (const uint32_t *item = near.begin; item < near.end; item++) {
-        if (!muster_looks_into(&tick->scene, &stairways->portals[*item], here))
+        if (!muster_looks_into(&tick->scene, *item, here))
             continue;
         const uint32_t ghost = now->count + muster_count_up(&tick->tally->ghosts, 1);
         if (ghost >= now->stride)

@@ -29,6 +29,9 @@ typedef struct {
     uint32_t share_count;
 } muster_stairways;
 
+/* Sets the sight, and makes the index anew. */
+void muster_stairways_stage(muster_stairways *stairways, float sight, float margin);
+
 MUSTER_FN uint32_t muster_portal_twin(uint32_t portal)
 {
     return portal ^ 1u;

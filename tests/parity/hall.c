@@ -213,8 +213,30 @@ muster_status hall_build(test_hall *hall, const muster_kind *const *kinds, uint3
     return MUSTER_OK;
 }
 
+void hall_add_portals(test_hall *hall)
+{
+    muster_scene *scene = &hall->scene;
+    const float side = hall->side;
+    hall->portals[0] =
+        (muster_portal){{side - 1.0f, side / 2}, {0.0f, 1.0f}, 3.0f, 0.5f, HALL_DOOR};
+    hall->portals[1] =
+        (muster_portal){{side + 1.5f, side / 4}, {0.28f, -0.96f}, 3.0f, 0.5f, HALL_DOOR};
+    hall->stair_shares = MUSTER_NEW(muster_stair_shares, hall->people.count);
+    for (uint32_t id = 0; id < hall->people.count; id++)
+        hall->stair_shares[id] = (muster_stair_shares){0.6f + 0.1f * (float)(id % 3), 0.5f};
+    scene->stairways = (muster_stairways){.portals = hall->portals,
+                                          .portal_count = 2,
+                                          .border = 0.4f * side,
+                                          .shares = hall->stair_shares,
+                                          .share_count = hall->people.count};
+    muster_stairways_stage(&scene->stairways, scene->batches[0].range, scene->walls.margin);
+    muster_scene_choose_tick(scene, RADIUS_M);
+}
+
 void hall_release(test_hall *hall)
 {
+    muster_index_release(&hall->scene.stairways.index);
+    free(hall->stair_shares);
     for (uint32_t size = 0; size < hall->scene.size_count; size++) {
         muster_mesh_release(&hall->meshes[size]);
         free(hall->boards[size].cells.words);

@@ -21,11 +21,16 @@ typedef struct {
     muster_mesh *meshes;
     muster_board *boards;
     muster_field *fields;
+    muster_portal portals[2];
+    muster_stair_shares *stair_shares;
 } test_hall;
 
 /* `kinds` ends with NULL. Release the hall even if this fails. */
 muster_status hall_build(test_hall *hall, const muster_kind *const *kinds, uint32_t agents,
                          muster_error *error);
+/* Adds a pair of portals at an angle, and makes the south of the hall count as a stair. It is no
+ * building, but all that kernels do for stairs happens in it. */
+void hall_add_portals(test_hall *hall);
 void hall_release(test_hall *hall);
 
 #endif

@@ -12,7 +12,8 @@
 static const char USAGE[] =
     "Usage: muster-parity [--agents N] [--ticks N] [--threads N] [--kinds DIR] [--backend B]...\n"
     "Checks that the CPU and the GPU give the same bits for every kind, and times both:\n"
-    "in a plain evacuation, and in an eventful one with mail, suspensions and steering.\n"
+    "in a plain evacuation, in an eventful one with mail, suspensions and steering, and in\n"
+    "one with stairs.\n"
     "Then it does the same for goal fields, on maps with a cell for each agent.\n\n"
     "  --agents N   1 to 10000000 (default: 100000); at most 1000 of a kind\n"
     "               that seeks and plans on the host\n"
@@ -92,6 +93,10 @@ static platform_list open_platforms(settings chosen, const muster_kind *const *k
     return open;
 }
 
+typedef enum { PLAIN, EVENTFUL, STAIRS, PLOT_COUNT } plot;
+
+static const char *const PLOTS[PLOT_COUNT] = {"plain", "eventful", "stairs"};
+
 /* One kind in one kind of evacuation. */
 typedef struct {
     test_hall hall;
@@ -132,18 +137,22 @@ static muster_status run(const muster_platform *platform, const scene *played, u
 }
 
 /* Clears `agreed` if a back end differs from the first. */
-static muster_status compare(const platform_list *platforms, const muster_kind *kind, bool eventful,
+static muster_status compare(const platform_list *platforms, const muster_kind *kind, plot told,
                              settings chosen, bool *agreed, muster_error *error)
 {
     /* Their searches run on one thread of the host, and would take hours for a million. */
     enum { MOST_PLANNED = 1000 };
     if (kind->seeks && kind->serial && chosen.agents > MOST_PLANNED)
         chosen.agents = MOST_PLANNED;
-    scene played = {.eventful = eventful};
+    if (told == STAIRS && !muster_kind_takes_stairs(kind))
+        return MUSTER_OK;
+    scene played = {.eventful = told == EVENTFUL};
     muster_status status =
         hall_build(&played.hall, (const muster_kind *[]){kind, NULL}, chosen.agents, error);
-    if (eventful)
+    if (told == EVENTFUL)
         story_cast(&played.hall);
+    if (told == STAIRS)
+        hall_add_portals(&played.hall);
     result found[MUSTER_COUNT_OF(BACKENDS)];
     for (size_t i = 0; status == MUSTER_OK && i < platforms->count; i++) {
         status = run(platforms->items[i], &played, chosen.ticks, &found[i], error);
@@ -152,8 +161,8 @@ static muster_status compare(const platform_list *platforms, const muster_kind *
         bool same = found[i].hash == found[0].hash;
         *agreed &= same;
         printf("%-12s %-13s %-9s %9" PRIu32 " %14.2f %9.3f  %016" PRIx64 "%s\n", kind->name,
-               muster_platform_backend(platforms->items[i]), eventful ? "eventful" : "plain",
-               found[i].present, found[i].ns_per_agent_step, found[i].ms_per_tick, found[i].hash,
+               muster_platform_backend(platforms->items[i]), PLOTS[told], found[i].present,
+               found[i].ns_per_agent_step, found[i].ms_per_tick, found[i].hash,
                same ? "" : "  MISMATCH");
         fflush(stdout);
     }
@@ -170,8 +179,9 @@ static int compare_all(const platform_list *platforms, settings chosen)
     for (const muster_kind *const *kind = muster_platform_kinds(platforms->items[0]); *kind;
          kind++) {
         muster_error error;
-        if (compare(platforms, *kind, false, chosen, &agreed, &error) != MUSTER_OK ||
-            compare(platforms, *kind, true, chosen, &agreed, &error) != MUSTER_OK) {
+        for (plot told = PLAIN; told < PLOT_COUNT; told++) {
+            if (compare(platforms, *kind, told, chosen, &agreed, &error) == MUSTER_OK)
+                continue;
             fprintf(stderr, "muster-parity: %s: %s\n", (*kind)->name, error.message);
             return EXIT_FAILURE;
         }

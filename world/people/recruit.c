@@ -228,7 +228,7 @@ muster_status muster_recruit(const muster_recruiter *recruiter, const muster_gro
                            &recruiter->navigation->terrain->scenario->tuning, &recruits->kind,
                            recruits->params, error));
     if (recruiter->navigation->terrain->scenario->floor_count > 1 &&
-        (recruits->kind->seeks || recruits->kind->serial))
+        !muster_kind_takes_stairs(recruits->kind))
         return muster_reject(error, group->source,
                              "kind '%s' plans its own ways, which cannot take stairs; with several "
                              "floors, use a kind such as 'walker' or 'orca'",

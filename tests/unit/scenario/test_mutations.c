@@ -28,6 +28,14 @@ static const struct {
      "  party: 3, enter: {from: 5, rate: 0.5}, via: [{place: Süd, wait: {uniform: [1, 9]}}]}]\n"
      "events: [{at: 2, cap: main, max_flow: 0.5}, {at: 3, cap: lobby, max_flow: none}]\n",
      NULL},
+    {"floors: {g: {plan: data, level: 0}, f: {plan: data, level: 3, obstacles: [{point: [1, "
+     "1]}]}}\n"
+     "stairs: {s: {top: {floor: f, shape: 'LINESTRING (3 2, 3 4)'}, length: 6,\n"
+     "             bottom: {floor: g, shape: 'LINESTRING (9 2, 9 3.5)'}}}\n"
+     "exits: {a: {floor: g, shape: 'LINESTRING (0 2, 0 4)'}}\n"
+     "groups: [{count: 2, floor: f, stair_speed: {down: 0.8, up: {uniform: [0.4, 0.6]}}}]\n"
+     "events: [{at: 2, close: s}]\n",
+     "POLYGON ((0 0, 9 0, 9 6, 0 6, 0 0))"},
     {"plan: data", "SRID=1;GEOMETRYCOLLECTION (POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0),\n"
                    "(1 0, 2 0, 2 9, 1 9, 1 0), (4 4, 5 4, 5 5, 4 4)),\n"
                    "MULTIPOLYGON Z (((8 1 0, 12.5 1 0, 12 3 0, 8 1 0)), EMPTY))"},

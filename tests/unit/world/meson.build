@@ -10,5 +10,6 @@ foreach name : [
 endforeach
 
 test('building', executable('test_building', files('building/main.c', 'building/caps.c',
-    'building/parties.c', 'building/populations.c', 'building/sources.c', 'building/waits.c'),
+    'building/parties.c', 'building/populations.c', 'building/sources.c', 'building/waits.c',
+    'building/landings.c', 'building/stair_forms.c', 'building/stairs.c', 'building/towers.c'),
   link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)

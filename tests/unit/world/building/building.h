@@ -18,5 +18,8 @@ void add_party_tests(TCase *tests);
 void add_population_tests(TCase *tests);
 void add_source_tests(TCase *tests);
 void add_wait_tests(TCase *tests);
+void add_stair_form_tests(TCase *tests);
+void add_stair_tests(TCase *tests);
+void add_tower_tests(TCase *tests);
 
 #endif

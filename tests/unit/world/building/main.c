@@ -33,4 +33,7 @@ void add_tests(TCase *tests)
     add_population_tests(tests);
     add_source_tests(tests);
     add_wait_tests(tests);
+    add_stair_form_tests(tests);
+    add_stair_tests(tests);
+    add_tower_tests(tests);
 }
