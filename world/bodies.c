@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "kernels/body/guide.h"
+#include "kernels/stairs/climb.h"
 #include "world/state.h"
 #include "world/storeys.h"
 
@@ -84,6 +85,7 @@ muster_status muster_world_locate(muster_world *world, uint32_t id, muster_where
     if (state == MUSTER_ACTIVE || state == MUSTER_REMOVED)
         velocity =
             muster_sheet_turn_to_plan(sheet, at.surface, muster_vec(rows->vx[row], rows->vy[row]));
+    velocity = muster_scale(velocity, muster_stair_share(&world->scene.stairways, rows, row));
     *found = (muster_whereabouts){at.x, at.y, velocity.x, velocity.y, at.surface};
     return MUSTER_OK;
 }

@@ -21,7 +21,14 @@ muster_field muster_field_to_point(const muster_scene *scene, const muster_mesh 
     if (target.triangle >= 0)
         muster_outline_add_box(&zone, muster_sub(target.point, half),
                                muster_add(target.point, half), false);
-    muster_field field = muster_field_create(mesh, &zone);
+    const muster_stairways *stairways = &scene->stairways;
+    float *tolls = MUSTER_NEW(float, stairways->portal_count);
+    for (uint32_t i = 0; i < stairways->portal_count; i++)
+        if (muster_portal_leads_onto_stair(i) && scene->sites[stairways->portals[i].site].closed)
+            tolls[i] = INFINITY;
+    muster_field field = muster_field_create_across(
+        mesh, &zone, (muster_tolls){stairways->portals, tolls, stairways->portal_count});
+    free(tolls);
     free(zone.items);
     return field;
 }
@@ -35,6 +42,10 @@ muster_stride muster_stride_to_point(const muster_mesh *mesh, const muster_field
         way = muster_field_way(field, footing);
     if (!way.waypoint)
         return (muster_stride){MUSTER_NO_ROUTE, from, INFINITY};
+    if (way.waypoint->portal) {
+        muster_vec2 step = muster_along(way.offset, muster_unit(way.offset), MUSTER_CORNER_GAP_M);
+        return (muster_stride){MUSTER_TO_CORNER, muster_add(footing.point, step), way.distance};
+    }
     if (way.waypoint->outward.x == 0.0f && way.waypoint->outward.y == 0.0f)
         return (muster_stride){MUSTER_TO_TARGET, point, way.distance};
     muster_vec2 aim = muster_along(way.waypoint->line.a, way.waypoint->outward,

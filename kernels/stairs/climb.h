@@ -41,14 +41,13 @@ MUSTER_FN muster_doorstep muster_find_doorstep(const muster_stairways *stairways
     return doorstep;
 }
 
-/* Nobody is jostled onto a stair who has no way back: who stands, rests or heads for a point. */
+/* Nobody is jostled onto a stair who has no way back: who stands or rests. */
 MUSTER_FN bool muster_portal_admits(const muster_scene *scene, uint32_t portal,
                                     const muster_rows *rows, uint32_t row)
 {
     const uint32_t activity = rows->activity[row];
     const bool walks = activity == MUSTER_WALKING || activity == MUSTER_ARRIVING;
-    const bool may = (walks && rows->goal[row] != MUSTER_GOAL_POINT) || activity == MUSTER_DRIVEN ||
-                     activity == MUSTER_ROAMING;
+    const bool may = walks || activity == MUSTER_DRIVEN || activity == MUSTER_ROAMING;
     return !muster_portal_leads_onto_stair(portal) ||
            (may && !scene->sites[scene->stairways.portals[portal].site].closed);
 }

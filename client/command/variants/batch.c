@@ -90,19 +90,14 @@ typedef struct {
     track_set *tracks; /* May be NULL. */
 } viewing;
 
-static muster_status take_frame(void *context, uint64_t frame, const muster_crowd *crowd,
-                                muster_error *error)
+/* The picture is of the first floor. */
+static muster_status take_frame(void *context, const floor_frame *frame, muster_error *error)
 {
     viewing *view = context;
-    MUSTER_TRY(motion_add(&view->sums, frame, crowd, error));
-    return view->tracks ? track_set_add(view->tracks, frame, crowd, error) : MUSTER_OK;
-}
-
-static muster_status take_chunk(void *context, const char *floor, const void *bytes, size_t size,
-                                muster_error *error)
-{
-    (void)floor;
-    return muster_decode_chunk(bytes, size, take_frame, context, error);
+    MUSTER_TRY(motion_add(&view->sums, frame, error));
+    if (!view->tracks || frame->floor > 0)
+        return MUSTER_OK;
+    return track_set_add(view->tracks, frame->number, frame->crowd, error);
 }
 
 static muster_status note_recording(muster_client *client, const muster_results *results,
@@ -113,7 +108,10 @@ static muster_status note_recording(muster_client *client, const muster_results 
                     job->picture ? &job->picture->tracks : NULL};
     if (view.tracks)
         track_set_init(view.tracks, results);
-    muster_status status = muster_get_recording(client, results, take_chunk, &view, error);
+    collator frames = {
+        .floor_count = results->description->floor_count, .take = take_frame, .context = &view};
+    muster_status status = muster_get_recording(client, results, collator_add, &frames, error);
+    collator_release(&frames);
 
     const motion *sums = &view.sums;
     double *figures = job->run->figures;

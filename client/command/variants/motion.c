@@ -23,30 +23,42 @@ static double distance(muster_vector a, muster_vector b)
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-static void follow(motion *sums, last_sight *last, muster_vector position)
+/* The two floors' coordinates cannot be compared, so this step counts as long as the last. */
+static void change_floor(motion *sums, last_sight *last, muster_vector position, size_t floor)
 {
+    sums->distance_m += distance(last->velocity, (muster_vector){0, 0}) / sums->fps;
+    *last = (last_sight){position, last->velocity, floor, true, true};
+}
+
+static void follow(motion *sums, last_sight *last, muster_vector position, size_t floor)
+{
+    if (last->seen && last->floor != floor) {
+        change_floor(sums, last, position, floor);
+        return;
+    }
     muster_vector from = last->seen ? last->position : position;
     muster_vector velocity = {(position.x - from.x) * sums->fps, (position.y - from.y) * sums->fps};
-    double step_m = distance(position, from), change = distance(velocity, last->velocity);
+    double step_m = distance(position, from);
+    double change = last->has_changed_floor ? 0 : distance(velocity, last->velocity);
     sums->distance_m += step_m;
     sums->speed_changes_m_s += change;
     sums->moves += step_m > 0 || change > 0;
-    *last = (last_sight){position, velocity, true};
+    *last = (last_sight){position, velocity, floor, true, false};
 }
 
-muster_status motion_add(void *context, uint64_t frame, const muster_crowd *crowd,
-                         muster_error *error)
+muster_status motion_add(void *context, const floor_frame *frame, muster_error *error)
 {
     motion *sums = context;
-    const double time_s = (double)frame / sums->fps - 1e-6;
-    sums->frames++;
+    const muster_crowd *crowd = frame->crowd;
+    const double time_s = (double)frame->number / sums->fps - 1e-6;
+    sums->frames += frame->floor == 0;
     sums->sightings += crowd->count;
     for (uint32_t i = 0; i < crowd->count; i++) {
         uint32_t id = crowd->id[i];
         if (id >= sums->agents)
             return muster_fail(error, MUSTER_FAILED, "the recording holds an unknown agent");
         if (time_s <= sums->arrival_s[id])
-            follow(sums, &sums->last[id], (muster_vector){crowd->x[i], crowd->y[i]});
+            follow(sums, &sums->last[id], (muster_vector){crowd->x[i], crowd->y[i]}, frame->floor);
     }
     return MUSTER_OK;
 }

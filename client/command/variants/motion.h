@@ -2,11 +2,13 @@
 #ifndef MUSTER_COMMAND_MOTION_H
 #define MUSTER_COMMAND_MOTION_H
 
-#include <muster/muster.h>
+#include "client/results/collator.h"
 
 typedef struct {
     muster_vector position, velocity;
+    size_t floor;
     bool seen;
+    bool has_changed_floor; /* So `velocity` points as it did on the last one. */
 } last_sight;
 
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
 } motion;
 
 motion motion_begin(uint32_t agents, const double *arrival_s, double fps);
-muster_crowd_fn motion_add;
+floor_frame_fn motion_add;
 void motion_release(motion *sums);
 
 #endif

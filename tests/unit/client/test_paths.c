@@ -14,17 +14,22 @@
 
 static const muster_path_ends across = {{5, 4}, {15, 4}};
 
-/* A block stands between two doors. */
-static void create_hall(void)
+static void create(const char *scenario)
 {
     int file = memfd_create("scenario", 0);
-    dprintf(file, "plan: POLYGON ((0 0, 20 0, 20 10, 0 10, 0 0), (9 2, 11 2, 11 8, 9 8, 9 2))\n"
-                  "doors: {south: 'LINESTRING (10 0, 10 2)', north: 'LINESTRING (10 8, 10 10)'}\n");
+    dprintf(file, "%s", scenario);
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     muster_world_options options = {.size = sizeof options, .name = "w"};
     assert_ok(muster_create_world(there, path, &options, NULL, &error));
     close(file);
+}
+
+/* A block stands between two doors. */
+static void create_hall(void)
+{
+    create("plan: POLYGON ((0 0, 20 0, 20 10, 0 10, 0 0), (9 2, 11 2, 11 8, 9 8, 9 2))\n"
+           "doors: {south: 'LINESTRING (10 0, 10 2)', north: 'LINESTRING (10 8, 10 10)'}\n");
 }
 
 static const muster_path_info *find(muster_path_ends ends, const muster_path_options *options)
@@ -34,6 +39,44 @@ static const muster_path_info *find(muster_path_ends ends, const muster_path_opt
     release_later(path);
     return path;
 }
+
+/* The stair starts in the middle of the upper floor, so the way to its top may lead round it. */
+START_TEST(paths_and_bodies_name_their_floors)
+{
+    create("floors:\n"
+           "  low: {plan: &plan 'POLYGON ((0 0, 20 0, 20 10, 0 10, 0 0))', level: 0}\n"
+           "  high: {plan: *plan, level: 3}\n"
+           "stairs:\n"
+           "  flight:\n"
+           "    top: {floor: high, shape: 'LINESTRING (8 3, 8 5)'}\n"
+           "    bottom: {floor: low, shape: 'LINESTRING (12 3, 12 5)'}\n");
+    const muster_path_options *down =
+        OPTIONS(.floor = "high", .to_floor = "low", .flags = MUSTER_WANT_POINTS);
+    const muster_path_info *path = find(across, down);
+    ck_assert_double_eq_tol(path->length, 3 + 5 + 3, 1e-6);
+    const char *const floors[] = {"high", "high", "flight", "flight", "low", "low"};
+    ck_assert_uint_eq(path->point_count, MUSTER_COUNT_OF(floors));
+    for (size_t i = 0; i < MUSTER_COUNT_OF(floors); i++)
+        ck_assert_str_eq(path->floors[i], floors[i]);
+
+    const muster_path_ends rows[] = {{{8.5, 4}, {15, 4}}, {{12, 5}, {15, 5}}, across};
+    const muster_path_batch *batch = NULL;
+    assert_ok(muster_find_paths(here, "w", rows, 3, down, &batch, &error));
+    release_later(batch);
+    ck_assert_int_eq(batch->statuses[0], MUSTER_PATH_BLOCKED);
+    ck_assert_double_eq_tol(batch->lengths[1], 4 + 5 + 3, 0.002);
+    ck_assert_str_eq(batch->floors[batch->first_point[2] + 2], "flight");
+
+    ENROL(here, "ann");
+    const muster_whereabouts *body = NULL;
+    muster_body_options upstairs = {.size = sizeof upstairs, .floor = "high"};
+    assert_ok(muster_embody(here, "w", "ann", across.from, &upstairs, &body, &error));
+    release_later(body);
+    ck_assert_str_eq(body->floor, "high");
+    muster_steering order = {.size = sizeof order, .point = &across.to, .floor = "attic"};
+    assert_fails(muster_steer(here, "w", "ann", &order, NULL, &error), INVALID, "no floor 'attic'");
+}
+END_TEST
 
 START_TEST(one_path_has_its_points_or_a_status)
 {
@@ -160,6 +203,7 @@ void add_tests(TCase *tests)
 {
     use_live_daemon(tests);
     tcase_add_test(tests, one_path_has_its_points_or_a_status);
+    tcase_add_test(tests, paths_and_bodies_name_their_floors);
     tcase_add_test(tests, a_batch_with_more_points_than_an_answer_holds_comes_whole);
     tcase_add_test(tests, an_interrupted_batch_holds_up_no_later_query);
     tcase_add_test(tests, watchers_get_the_repaired_path_as_doors_close);

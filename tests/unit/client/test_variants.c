@@ -103,12 +103,28 @@ START_TEST(measures_a_circle)
         double angle = fmax((double)frame / 10 - 5, 0) / 2;
         muster_crowd crowd = {2, (uint32_t[]){0, 1}, (double[]){2 * cos(angle), (double)frame},
                               (double[]){2 * sin(angle), 0}};
-        assert_ok(motion_add(&sums, frame, &crowd, &error));
+        assert_ok(motion_add(&sums, &(floor_frame){frame, 0, &crowd}, &error));
     }
     ck_assert_double_eq_tol(sums.distance_m, 100, 0.02);
     ck_assert_uint_eq(sums.moves, 1000);
     /* v² / r for 100 s, and the start from rest. */
     ck_assert_double_eq_tol(sums.speed_changes_m_s, 0.5 * 100 + 1, 0.1);
+    motion_release(&sums);
+}
+END_TEST
+
+START_TEST(a_change_of_floor_is_no_leap)
+{
+    motion sums = motion_begin(1, (double[]){100}, 10);
+    muster_error error;
+    for (uint64_t frame = 0; frame <= 20; frame++) {
+        size_t floor = frame >= 10;
+        double x = floor ? 50 - 0.1 * (double)frame : 0.1 * (double)frame;
+        muster_crowd crowd = {1, (uint32_t[]){0}, &x, (double[]){0}};
+        assert_ok(motion_add(&sums, &(floor_frame){frame, floor, &crowd}, &error));
+    }
+    ck_assert_double_eq_tol(sums.distance_m, 2, 1e-9);
+    ck_assert_double_eq_tol(sums.speed_changes_m_s, 1, 1e-9); /* The start from rest. */
     motion_release(&sums);
 }
 END_TEST
@@ -193,5 +209,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, keeps_entries_on_their_lines);
     tcase_add_test(tests, any_text_reads_back_as_it_was_set);
     tcase_add_test(tests, measures_a_circle);
+    tcase_add_test(tests, a_change_of_floor_is_no_leap);
     tcase_add_loop_test(tests, finds_known_optima, 0, MUSTER_COUNT_OF(problems));
 }

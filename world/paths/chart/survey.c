@@ -40,7 +40,7 @@ void muster_survey_release(muster_survey *survey)
     for (size_t site = 0; site < survey->site_count; site++)
         muster_geos_destroy(survey->doors[site]);
     free(survey->doors);
-    muster_geos_destroy(survey->thresholds);
+    free(survey->thresholds.items);
     muster_geos_destroy(survey->plan);
 }
 

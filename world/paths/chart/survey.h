@@ -6,8 +6,8 @@
 #include "world/scenario/scenario.h"
 
 typedef struct {
-    GEOSGeometry *plan;       /* NULL if GEOS has failed, which the first room then reports. */
-    GEOSGeometry *thresholds; /* Thin strips over its edges that lead elsewhere; or NULL. */
+    GEOSGeometry *plan; /* NULL if GEOS has failed, which the first room then reports. */
+    MUSTER_ARRAY(muster_stair_end) thresholds; /* Each has the plan on its left. */
     bool is_map;
     double area;
     muster_vec2 low, high;

@@ -112,6 +112,7 @@ muster_status muster_stairwells_open(muster_stairwells *wells, const muster_buil
     *wells = (muster_stairwells){.building = building,
                                  .surfaces = MUSTER_NEW(muster_charted_surface, count),
                                  .searcher = muster_navmesh_searcher_create()};
+    def.cell_size = 0; /* A navmesh has none. */
     for (uint32_t i = 0; i < count; i++) {
         muster_charted_surface *surface = &wells->surfaces[i];
         muster_graphs graphs;
