@@ -108,8 +108,10 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
     muster_wayfinder_enrol(&world->wayfinder, group->routing, recruits->top_speed,
                            recruits->kind->acceleration(recruits->params, recruits->top_speed,
                                                         recruits->largest_radius));
-    if (!group->is_source)
+    if (!group->is_source) {
+        world->smallest_radius = muster_min(world->smallest_radius, recruits->smallest_radius);
         world->largest_radius = muster_max(world->largest_radius, recruits->largest_radius);
+    }
 
     const bool is_timed = group->is_source && !isnan(group->entry.from);
     const uint64_t tick = is_timed ? muster_world_tick_at(world, group->entry.from) : world->tick;

@@ -49,7 +49,7 @@ struct muster_world {
     MUSTER_ARRAY(muster_roster) rosters;
     MUSTER_ARRAY(muster_scene_group) groups;
     MUSTER_ARRAY(float) top_speeds;
-    float largest_radius;
+    float smallest_radius, largest_radius; /* Of all but the sources that have yet to open. */
 
     MUSTER_ARRAY(muster_stair_shares) stair_shares; /* By id, if there are stairs. */
 

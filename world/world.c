@@ -42,6 +42,7 @@ muster_status muster_world_create(muster_scenario *scenario, const muster_platfo
     self->scenario = scenario;
     self->platform = platform;
     self->alarm_tick = MUSTER_NEVER;
+    self->smallest_radius = MUSTER_MAX_RADIUS_M;
     self->gates = muster_gates_create(scenario);
 
     muster_status status = set_up(self, error);
@@ -163,8 +164,13 @@ static muster_world_state state_of(const muster_world *world)
 
 static muster_status choose_exits(muster_world *world, bool changed, muster_error *error)
 {
-    const muster_situation now = {&world->scene, world->navigation, world->gates.flows,
-                                  world->crowd,  world->tick,       world->scenario->dt};
+    const muster_situation now = {&world->scene,
+                                  world->navigation,
+                                  world->gates.flows,
+                                  world->crowd,
+                                  world->tick,
+                                  world->scenario->dt,
+                                  muster_body_size(world->smallest_radius)};
     bool new_fields = false;
     if (changed)
         muster_choice_reopen(&world->choice, now.tick, now.dt);

@@ -125,6 +125,7 @@ def test_queues_and_dense_areas_are_found_upstairs_and_on_a_stair(platform):
 
 # ---- The same course as the scenario's ----
 
+STEWARD = ROOT / "examples/steward/scenario.yaml"
 CHOOSERS = {"name": "staff", "count": 30, "area": WEST_ROOM}
 EVENTS = [
     {"at": 1, "alarm": True},
@@ -173,6 +174,19 @@ def test_a_group_with_a_time_gives_one_course_whenever_it_is_sent(platform, sent
         world.spawn(late | {"name": "later"})
 
 
+def test_smaller_people_who_are_yet_to_come_sway_nobodys_choice_of_exit(platform):
+    text = STEWARD.read_text().replace("goal: front", f'area: "{box(0, 0, 12, 13)}"')
+    late = "{name: late, count: 3, radius: 0.06, enter: {from: 20}}"
+    for seed in range(3):
+        with (
+            platform.create_world("written", text=f"{text}  - {late}", seed=seed) as written,
+            platform.create_world("live", text=text, seed=seed) as live,
+        ):
+            live.run(until_s=19)
+            live.spawn(late)
+            assert live.run(until_s=21).state_hash == written.run(until_s=21).state_hash
+
+
 def test_the_steward_example_is_the_scenario_with_its_events(platform):
     out, _ = finish(start_python("examples/steward/steward.py", cwd=ROOT))
     queue, at = re.search(r"(\d+) queue at the front at (\S+) s", out).groups()
@@ -181,7 +195,7 @@ def test_the_steward_example_is_the_scenario_with_its_events(platform):
     assert float(helped[0]) < 0.75 * float(alone[0])
 
     events = f"events: [{{at: {at}, close: front}}, {{at: {at}, send: visitors, to: yard}}]"
-    text = (ROOT / "examples/steward/scenario.yaml").read_text() + events
+    text = STEWARD.read_text() + events
     assert platform.create_world("written", text=text).run().state_hash == helped[1]
 
 

@@ -66,7 +66,8 @@ muster_status muster_choice_consider(muster_choice *choice, const muster_situati
     uint64_t work = 0;
     if (present > 0 && is_there_a_choice(choice, now->scene)) {
         if (!choice->book)
-            choice->book = muster_guidebook_create(now->scene, now->navigation, now->caps);
+            choice->book =
+                muster_guidebook_create(now->scene, now->navigation, now->smallest_size, now->caps);
         MUSTER_TRY(muster_hold_round(choice, now->crowd, notices, &work, error));
         *new_fields |= choice->book->has_new_fields;
         choice->book->has_new_fields = false;

@@ -55,6 +55,7 @@ typedef struct {
     muster_crowd *crowd;
     uint32_t tick;
     double dt;
+    uint32_t smallest_size; /* Of those who have come in, or begun to. */
 } muster_situation;
 
 /* Before each tick. Appends a notice for each who is to take another exit, and sets `new_fields`

@@ -9,13 +9,12 @@ static size_t bytes_of(const muster_field *field)
 }
 
 muster_guidebook *muster_guidebook_create(const muster_scene *scene, muster_navigation *navigation,
-                                          const double *caps)
+                                          uint32_t smallest, const double *caps)
 {
     muster_guidebook *book = MUSTER_NEW(muster_guidebook, 1);
     book->scene = scene;
     book->navigation = navigation;
     book->alternatives = MUSTER_NEW(muster_alternatives, scene->site_count);
-    uint32_t smallest = 0;
     while (smallest + 1 < MUSTER_SIZE_COUNT && !navigation->meshes[smallest].triangles)
         smallest++;
     book->necks = muster_necks_find(scene, &navigation->meshes[smallest], smallest, caps);

@@ -25,7 +25,7 @@ typedef struct {
 
 /* It is good until something closes or opens, or a cap or a zone changes. */
 muster_guidebook *muster_guidebook_create(const muster_scene *scene, muster_navigation *navigation,
-                                          const double *caps);
+                                          uint32_t smallest, const double *caps);
 void muster_guidebook_destroy(muster_guidebook *book);
 
 /* Sets `trail` to NULL if the goal's field is missing, and there is no room for more. */

@@ -63,6 +63,7 @@ static void draw_person(const muster_recruiter *self, const muster_group *group,
             draw_stair_shares(group, gait, scenario->seed, id, person.speed);
 
     recruits->top_speed = muster_max(recruits->top_speed, rows->speed[row]);
+    recruits->smallest_radius = muster_min(recruits->smallest_radius, rows->radius[row]);
     recruits->largest_radius = muster_max(recruits->largest_radius, rows->radius[row]);
 }
 
@@ -223,7 +224,7 @@ static muster_status give_goals(const muster_recruiter *self, const muster_place
 muster_status muster_recruit(const muster_recruiter *recruiter, const muster_group *group,
                              muster_recruits *recruits, muster_error *error)
 {
-    *recruits = (muster_recruits){0};
+    *recruits = (muster_recruits){.smallest_radius = MUSTER_MAX_RADIUS_M};
     MUSTER_TRY(muster_cast(recruiter->kinds, group,
                            &recruiter->navigation->terrain->scenario->tuning, &recruits->kind,
                            recruits->params, error));

@@ -21,7 +21,7 @@ typedef struct {
     muster_rows rows;
     muster_vec2 *via;                  /* The group's stops, if they are points. */
     muster_stair_shares *stair_shares; /* By row, if there are stairs. */
-    float top_speed, largest_radius;
+    float top_speed, smallest_radius, largest_radius;
 } muster_recruits;
 
 /* Release the rows, `via` and `stair_shares` on failure too. */

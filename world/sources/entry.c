@@ -10,6 +10,7 @@ void muster_sources_open(muster_world *world)
         if (source->is_open || source->first_tick > world->tick)
             continue;
         source->is_open = true;
+        world->smallest_radius = muster_min(world->smallest_radius, source->smallest_radius);
         world->largest_radius = muster_max(world->largest_radius, source->largest_radius);
         world->scene_is_stale = true;
     }
