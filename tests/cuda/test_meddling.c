@@ -9,7 +9,8 @@
               "places: {canteen: {shape: " CANTEEN ", capacity: 12}}\n"                      \
               "doors: {middle: " OPENING "}\nawait_alarm: true\ndt: 0.1\n"                   \
               "groups: [{count: 260, premovement: {uniform: [0, 9]}, params: {earshot: 1}}," \
-              " {count: 20, goal: canteen, premovement: 3}]"
+              " {count: 20, goal: canteen, premovement: 3},"                                 \
+              " {count: 40, party: 2, enter: {from: 1, rate: 4}}]"
 
 enum { TICKS = 150, EAST = 0, WEST = 1, PLACE = 2 };
 
@@ -69,7 +70,7 @@ static void check_books(void)
     ck_assert_uint_eq(now.removed, removed);
     ck_assert_uint_eq(now.site_counts[EAST] + now.site_counts[WEST], left);
     ck_assert_uint_le(now.site_counts[PLACE], 12);
-    ck_assert_uint_eq(positions().count, now.agents - left - removed);
+    ck_assert_uint_eq(positions().count, now.agents - left - removed - now.to_come);
 }
 
 /* Looking at the world between commands must not change its course. */

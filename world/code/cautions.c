@@ -68,6 +68,21 @@ static bool leads_to_cap(const survey *self, muster_vec2 point, muster_vec2 onwa
     return false;
 }
 
+/* There the stair's speeds set the flow. */
+static bool is_at_a_stair(const muster_terrain *terrain, muster_vec2 point)
+{
+    const muster_scenario *scenario = terrain->scenario;
+    const muster_plan_point at = muster_sheet_to_plan(&terrain->sheet, point);
+    bool found = at.surface >= scenario->floor_count;
+    for (size_t i = 0; i < 2 * scenario->stairs.count; i++) {
+        const muster_stair *stair = &scenario->stairs.items[i / 2];
+        const muster_stair_end end = i % 2 ? stair->top : stair->bottom;
+        found |= end.floor == at.surface &&
+                 hypot((end.a.x + end.b.x) / 2 - at.x, (end.a.y + end.b.y) / 2 - at.y) < 3 * STEP_M;
+    }
+    return found;
+}
+
 static void caution_of_necks(const survey *self, muster_error *caution)
 {
     const muster_walls *walls = &self->scene.walls;
@@ -80,7 +95,7 @@ static void caution_of_necks(const survey *self, muster_error *caution)
             continue;
         const muster_vec2 middle = muster_along(wall->line.a, neck, 0.5f);
         const muster_vec2 onward = muster_unit(muster_vec(-neck.y, neck.x));
-        if (!leads_to_cap(self, middle, onward, width) &&
+        if (!is_at_a_stair(self->terrain, middle) && !leads_to_cap(self, middle, onward, width) &&
             !leads_to_cap(self, middle, muster_scale(onward, -1.0f), width)) {
             narrowest = width;
             where = middle;

@@ -104,6 +104,23 @@ START_TEST(a_party_waits_equally_long_at_a_stop)
 }
 END_TEST
 
+/* Each would be nearer to another exit, if they went alone. */
+START_TEST(a_party_takes_one_exit)
+{
+    const char *const kinds[] = {"walker", "orca", "clearpath"};
+    char text[400];
+    snprintf(text, sizeof text,
+             TWO_ROOMS "exits: {west: " WEST_EXIT ", east: " EAST_EXIT "}\n"
+                       "groups: [{party: 2, positions: data, kind: %s}]",
+             kinds[_i]);
+    start(text, "x,y,speed\n9.6,3,0.7\n10.6,3,1.5");
+    run_to(MUSTER_WORLD_COMPLETE);
+    const muster_arrival *arrivals = muster_world_arrivals(world);
+    ck_assert_int_eq(arrivals[0].site, arrivals[1].site);
+    ck_assert_double_eq_tol(arrivals[0].time_s, arrivals[1].time_s, 3);
+}
+END_TEST
+
 START_TEST(a_faulty_party_is_refused)
 {
     assert_refused(ROOM "groups: [{count: 1, party: 31}]", NULL, "s.yaml:2", "30");
@@ -120,5 +137,6 @@ void add_party_tests(TCase *tests)
     tcase_add_test(tests, a_dense_crowd_of_parties_gets_through_a_door);
     tcase_add_loop_test(tests, the_others_go_on_without_one_who_is_gone, 0, 2);
     tcase_add_test(tests, a_party_waits_equally_long_at_a_stop);
+    tcase_add_loop_test(tests, a_party_takes_one_exit, 0, 3);
     tcase_add_test(tests, a_faulty_party_is_refused);
 }

@@ -105,6 +105,15 @@ START_TEST(those_to_come_can_be_sent_and_killed_but_not_invoked)
 }
 END_TEST
 
+START_TEST(mail_is_held_until_its_reader_comes_in)
+{
+    start(HALL "await_alarm: true\ngroups: [{count: 1, enter: {from: 5}, " PORCH "}]", NULL);
+    post(0, MUSTER_INFORM, MUSTER_TOPIC("alarm"), 0, 0);
+    run_to(MUSTER_WORLD_COMPLETE);
+    ck_assert_double_eq_tol(progress().egress_time_s, 5 + 19 / 1.34, 1);
+}
+END_TEST
+
 #define FIRST HALL "groups:\n- {count: 40, area: " WEST_ROOM "}\n"
 #define LATE "{name: late, count: 9, radius: 0.25, speed: 2, enter: {from: 8, rate: 2}, " PORCH "}"
 
@@ -163,6 +172,7 @@ void add_source_tests(TCase *tests)
     tcase_add_test(tests, those_who_come_after_the_alarm_leave_after_their_premovement);
     tcase_add_test(tests, those_to_come_can_be_sent_and_killed_but_not_invoked);
     tcase_add_test(tests, a_source_that_is_sent_early_acts_as_if_written);
+    tcase_add_test(tests, mail_is_held_until_its_reader_comes_in);
     tcase_add_test(tests, a_faulty_source_is_refused);
     tcase_add_test(tests, the_course_is_the_same_on_every_back_end);
 }
