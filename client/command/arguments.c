@@ -176,8 +176,7 @@ static muster_status read_whole(const arguments *parsed, option_id id, uint64_t 
     return MUSTER_OK;
 }
 
-/* Reads exactly `count` finite numbers with commas between them. */
-static bool scan_numbers(const char *text, double *values, size_t count)
+bool arguments_scan_numbers(const char *text, double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         char *end = NULL;
@@ -193,7 +192,7 @@ static muster_status read_number(const arguments *parsed, option_id id, double l
                                  double *value, muster_error *error)
 {
     const char *text = parsed->options[id];
-    if (text && !(scan_numbers(text, value, 1) && *value >= least && *value <= most))
+    if (text && !(arguments_scan_numbers(text, value, 1) && *value >= least && *value <= most))
         return muster_fail(error, MUSTER_INVALID,
                            "%s takes a number from %g to %.0f, such as 2.5, not '%s'",
                            option_specs[id].name, least, most, text);
@@ -204,7 +203,7 @@ static muster_status read_region(arguments *parsed, muster_error *error)
 {
     const char *text = parsed->options[OPTION_REGION];
     double *box = parsed->region;
-    if (text && !(scan_numbers(text, box, 4) && box[0] < box[2] && box[1] < box[3]))
+    if (text && !(arguments_scan_numbers(text, box, 4) && box[0] < box[2] && box[1] < box[3]))
         return muster_fail(error, MUSTER_INVALID,
                            "--region takes the lower left and the upper right corner, such as "
                            "0,0,20,10, not '%s'",
@@ -216,7 +215,7 @@ static muster_status read_point(const arguments *parsed, option_id id, double *p
                                 muster_error *error)
 {
     const char *text = parsed->options[id];
-    if (text && !scan_numbers(text, point, 2))
+    if (text && !arguments_scan_numbers(text, point, 2))
         return muster_fail(error, MUSTER_INVALID, "%s takes a point, such as 2.5,10, not '%s'",
                            option_specs[id].name, text);
     return MUSTER_OK;
@@ -244,6 +243,7 @@ static muster_status read_values(arguments *parsed, muster_error *error)
     MUSTER_TRY(read_point(parsed, OPTION_GOAL, parsed->goal, error));
     MUSTER_TRY(read_number(parsed, OPTION_RADIUS, 0, 1000, &parsed->radius, error));
     MUSTER_TRY(read_number(parsed, OPTION_CELL_SIZE, 0.001, 1000, &parsed->cell_size, error));
+    MUSTER_TRY(read_number(parsed, OPTION_THICKNESS, 0.01, 5, &parsed->thickness, error));
     MUSTER_TRY(read_whole(parsed, OPTION_BUDGET, 1, UINT64_MAX, &parsed->budget, error));
     MUSTER_TRY(read_whole(parsed, OPTION_RUNS, 1, 10000, &parsed->runs, error));
     MUSTER_TRY(read_whole(parsed, OPTION_TRIALS, 1, 1000000, &parsed->trials, error));

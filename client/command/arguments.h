@@ -15,8 +15,13 @@ typedef enum {
     OPTION_OUTPUT,
     OPTION_KIND_NAMES,
     OPTION_OUT,
+    OPTION_UNIT,
+    OPTION_LAYER,
+    OPTION_OUTLINE,
+    OPTION_THICKNESS,
     OPTION_RUNS,
     OPTION_TRIALS,
+    OPTION_VARY,
     OPTION_SEED,
     OPTION_UNTIL,
     OPTION_WHEN,
@@ -130,7 +135,7 @@ typedef struct {
     /* The values of the numeric options, checked; 0 where not given. */
     uint64_t seed, threads, frames, limit, messages, budget, runs, trials;
     double until_s, speed, fps, wait_s, reply_by_s, lease_s, region[4];
-    double start[2], goal[2], radius, cell_size;
+    double start[2], goal[2], radius, cell_size, thickness;
 } arguments;
 
 /* `commands` ends with one that has no verb. `words` ends with NULL, and lacks the program. */
@@ -138,6 +143,9 @@ muster_status arguments_parse(const command_spec *commands, char *const *words, 
                               muster_error *error);
 
 void arguments_release(arguments *parsed);
+
+/* Reads exactly `count` finite numbers with commas between them. */
+bool arguments_scan_numbers(const char *text, double *values, size_t count);
 
 bool command_is_in(const command_spec *command, const char *group);
 

@@ -26,7 +26,7 @@ command_fn command_world_subscribe;
 command_fn command_agent_list, command_agent_show, command_agent_change, command_agent_listen;
 command_fn command_agent_send, command_sniff, command_df_register, command_df_search,
     command_df_deregister;
-command_fn command_compare, command_tune;
+command_fn command_import, command_study, command_compare, command_tune;
 
 /* "office" for "plans/office.yaml", and for "office/scenario.yaml". To be freed. */
 char *scenario_title(const char *path);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-static void start_geos(void)
+void start_geos(void)
 {
     static bool started;
     if (!started)

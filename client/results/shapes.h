@@ -9,6 +9,9 @@ typedef struct {
     double min_x, min_y, max_x, max_y;
 } shape_box;
 
+/* Before any other call of GEOS. The readers below see to it. */
+void start_geos(void);
+
 /* NULL unless `wkt` is a shape that is finite and not empty. Release with GEOSGeom_destroy. */
 GEOSGeometry *shape_read(const char *wkt);
 /* The same, cut to a box. */

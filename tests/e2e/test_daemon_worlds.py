@@ -6,7 +6,7 @@ import time
 
 import pytest
 import shapely
-from raw_protocol import Daemon, Progress, Refusal, acl, document, hall, ontology, wait_until
+from raw_protocol import Daemon, Progress, Refusal, acl, document, hall, wait_until
 
 CLOSED = "events: [{at: 0, close: east}]\n"
 

@@ -54,15 +54,11 @@ static void print(const comparison *match)
 
 static muster_status judge(invocation *call, const comparison *match, muster_error *error)
 {
-    size_t lost = 0;
-    for (size_t k = 0; k < match->kinds.count; k++) {
-        const size_t *ends = match->kinds.items[k].all.ends;
-        call->people_left |= ends[END_STALLED] > 0;
-        lost += ends[END_REFUSED] + ends[END_FAILED];
-    }
-    return lost ? muster_fail(error, MUSTER_FAILED, "%zu of %zu runs were refused or failed", lost,
-                              match->kinds.count * match->run_count)
-                : MUSTER_OK;
+    tally all = {.count = match->kinds.count * match->run_count};
+    for (size_t k = 0; k < match->kinds.count; k++)
+        for (run_end end = 0; end < END_COUNT; end++)
+            all.ends[end] += match->kinds.items[k].all.ends[end];
+    return tally_judge(&all, &call->people_left, error);
 }
 
 static muster_status compare(invocation *call, comparison *match, muster_error *error)

@@ -1,9 +1,7 @@
 /* A comparison for programs and spreadsheets. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "client/command/compare/comparison.h"
 #include "client/command/output.h"
+#include "client/command/variants/files.h"
 
 json_t *comparison_to_json(const comparison *match)
 {
@@ -20,18 +18,6 @@ json_t *comparison_to_json(const comparison *match)
                      (json_int_t)match->scenario.start->summary->world->agents, "kinds", kinds);
 }
 
-static void write_text(FILE *out, const char *text)
-{
-    char *field = text_csv_field(text);
-    fputs(field, out);
-    free(field);
-}
-
-static void write_number(FILE *out, double value)
-{
-    fprintf(out, ",%s", isfinite(value) ? text_number(value, 4).text : "");
-}
-
 char *comparison_kinds_csv(const comparison *match)
 {
     text_stream text;
@@ -46,32 +32,19 @@ char *comparison_kinds_csv(const comparison *match)
 
     for (size_t k = 0; k < match->kinds.count; k++) {
         const tally *all = &match->kinds.items[k].all;
-        write_text(out, match->kinds.items[k].kind->name);
+        csv_write_text(out, match->kinds.items[k].kind->name);
         fprintf(out, ",%zu", all->count);
         for (run_end end = 0; end < END_COUNT; end++)
             fprintf(out, ",%zu", all->ends[end]);
         for (figure_id id = 0; id < FIGURE_COUNT; id++) {
             if (COMPARED_FIGURES & FIGURE_BIT(id)) {
-                write_number(out, all->figures[id].mean);
-                write_number(out, all->figures[id].sd);
+                csv_add_number(out, all->figures[id].mean);
+                csv_add_number(out, all->figures[id].sd);
             }
         }
         fputc('\n', out);
     }
     return text_stream_close(&text);
-}
-
-static void write_run(FILE *out, const char *kind, const outcome *run)
-{
-    write_text(out, kind);
-    fprintf(out, ",%" PRIu64 ",%s", run->seed, end_names[run->end]);
-    write_number(out, outcome_ran(run) ? (double)run->arrived : NAN);
-    for (figure_id id = 0; id < FIGURE_COUNT; id++)
-        if (COMPARED_FIGURES & FIGURE_BIT(id))
-            write_number(out, run->figures[id]);
-    fputc(',', out);
-    write_text(out, run->why ? run->why : "");
-    fputc('\n', out);
 }
 
 char *comparison_runs_csv(const comparison *match)
@@ -84,7 +57,9 @@ char *comparison_runs_csv(const comparison *match)
             fprintf(out, ",%s", figure_specs[id].key);
     fputs(",reason\n", out);
     for (size_t k = 0; k < match->kinds.count; k++)
-        for (size_t i = 0; i < match->run_count; i++)
-            write_run(out, match->kinds.items[k].kind->name, &match->kinds.items[k].runs[i]);
+        for (size_t i = 0; i < match->run_count; i++) {
+            csv_write_text(out, match->kinds.items[k].kind->name);
+            outcome_write_csv(out, &match->kinds.items[k].runs[i], COMPARED_FIGURES);
+        }
     return text_stream_close(&text);
 }

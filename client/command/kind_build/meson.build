@@ -1,2 +1,2 @@
 kind_build_sources = [
-  files('command.c', 'outline.c', 'recipe.c', 'unit.c', 'workshop.c'), kind_kit_header]
+  files('command.c', 'outline.c', 'recipe.c', 'unit.c'), kind_kit_header]

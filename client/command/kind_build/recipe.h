@@ -3,7 +3,7 @@
 #define MUSTER_COMMAND_RECIPE_H
 
 #include "client/command/kind_build/outline.h"
-#include "client/command/kind_build/workshop.h"
+#include "client/command/workshop.h"
 
 typedef struct {
     kind_outline outline;

@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-#include "client/command/kind_build/workshop.h"
+#include "client/command/workshop.h"
 
 /* The user's text between the kit's prologue and epilogue. It keeps its name and line numbers. */
 #define UNIT_KIND "kind.c"

@@ -26,8 +26,8 @@ static muster_status heed_signals(const batch *order, muster_error *error)
                : MUSTER_OK;
 }
 
-static muster_status create(const batch *order, const batch_job *job, muster_client *client,
-                            const muster_world_info **world, muster_error *error)
+muster_status batch_create_world(const batch *order, const batch_job *job, muster_client *client,
+                                 const muster_world_info **world, muster_error *error)
 {
     muster_world_options options = {
         .size = sizeof options,
@@ -44,8 +44,8 @@ static muster_status create(const batch *order, const batch_job *job, muster_cli
     return status;
 }
 
-static muster_status run_to_end(const batch *order, muster_client *client, const char *name,
-                                muster_error *error)
+muster_status batch_run_world(const batch *order, muster_client *client, const char *name,
+                              muster_error *error)
 {
     const double look_for_signals_s = 0.1;
     muster_run_options options = {.size = sizeof options, .until_s = order->until_s};
@@ -131,7 +131,7 @@ static muster_status run_and_note(const batch *order, const batch_job *job, must
                                   const char *world, muster_error *error)
 {
     const muster_results *results = NULL;
-    MUSTER_TRY(run_to_end(order, client, world, error));
+    MUSTER_TRY(batch_run_world(order, client, world, error));
     MUSTER_TRY(muster_get_results(client, world, &results, error));
     note_results(order, results, job->run);
     muster_status status = order->records ? note_recording(client, results, job, error) : MUSTER_OK;
@@ -146,7 +146,7 @@ static void do_job(const batch *order, const batch_job *job, muster_client *clie
 {
     const muster_world_info *world = NULL;
     muster_error error;
-    muster_status status = create(order, job, client, &world, &error);
+    muster_status status = batch_create_world(order, job, client, &world, &error);
     if (status == MUSTER_OK) {
         status = run_and_note(order, job, client, world->name, &error);
         muster_destroy_world(client, world->name, NULL);
@@ -160,21 +160,32 @@ typedef struct {
     batch *order;
     const batch_job *jobs;
     size_t count;
-    atomic_size_t next_job, next_client;
-    pthread_mutex_t progress;
+    size_t next_job;
+    atomic_size_t next_client;
+    pthread_mutex_t dealing;
 } shift;
+
+static size_t next_job(shift *work, size_t ended)
+{
+    batch *order = work->order;
+    size_t next = NO_JOB;
+    pthread_mutex_lock(&work->dealing);
+    if (order->deal) {
+        next = order->deal(order->dealer, ended);
+    } else if (work->next_job < work->count) {
+        progress_show((double)order->begun++ / (double)order->total, "%s", order->doing);
+        next = work->next_job++;
+    }
+    pthread_mutex_unlock(&work->dealing);
+    return next;
+}
 
 static void *work_through(void *context)
 {
     shift *work = context;
-    batch *order = work->order;
-    muster_client *client = order->crew->clients[work->next_client++];
-    for (size_t index; (index = work->next_job++) < work->count;) {
-        pthread_mutex_lock(&work->progress);
-        progress_show((double)order->begun++ / (double)order->total, "%s", order->doing);
-        pthread_mutex_unlock(&work->progress);
-        do_job(order, &work->jobs[index], client);
-    }
+    muster_client *client = work->order->crew->clients[work->next_client++];
+    for (size_t index = NO_JOB; (index = next_job(work, index)) != NO_JOB;)
+        do_job(work->order, &work->jobs[index], client);
     return NULL;
 }
 
@@ -182,7 +193,7 @@ static void *work_through(void *context)
 void batch_run(batch *order, const batch_job *jobs, size_t count)
 {
     shift work = {
-        .order = order, .jobs = jobs, .count = count, .progress = PTHREAD_MUTEX_INITIALIZER};
+        .order = order, .jobs = jobs, .count = count, .dealing = PTHREAD_MUTEX_INITIALIZER};
     pthread_t helpers[MOST_WORKERS];
     size_t started = 0;
     while (started + 1 < order->crew->count &&

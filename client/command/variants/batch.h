@@ -20,6 +20,12 @@ typedef struct {
     run_picture *picture; /* May be NULL. */
 } batch_job;
 
+#define NO_JOB SIZE_MAX
+
+/* Hears that the job `ended` has its outcome, unless that is NO_JOB, and names the thread's next
+ * one, or NO_JOB. A batch makes one such call at a time. */
+typedef size_t job_dealer(void *context, size_t ended);
+
 typedef struct {
     const workers *crew;
     const char *path;      /* Of the scenario: the variants' files lie beside it. */
@@ -28,12 +34,21 @@ typedef struct {
     const char *flow_at;   /* The site whose flow to note, or NULL. */
     bool outlasts_signal;  /* Otherwise, a signal skips what has not ended. */
 
-    /* For the progress bar, of which this batch may be a part. */
+    job_dealer *deal; /* NULL for all jobs in order, with a progress bar. */
+    void *dealer;
+
+    /* For that bar, of which this batch may be a part. */
     const char *doing;
     size_t begun, total;
 } batch;
 
-/* Jobs begin in order. No failure ends the batch: it is that run's outcome. */
+/* No failure ends the batch: it is that run's outcome. */
 void batch_run(batch *order, const batch_job *jobs, size_t count);
+
+/* Sets the world of a variant up, to end with the connection at the latest. */
+muster_status batch_create_world(const batch *order, const batch_job *job, muster_client *client,
+                                 const muster_world_info **world, muster_error *error);
+muster_status batch_run_world(const batch *order, muster_client *client, const char *name,
+                              muster_error *error);
 
 #endif

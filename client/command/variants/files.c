@@ -1,5 +1,6 @@
 #include "client/command/variants/files.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "client/results/staged_file.h"
@@ -34,4 +35,16 @@ muster_status files_save_json(const char *folder, const char *name, const json_t
     json_dumpf(value, out, JSON_STYLE | JSON_INDENT(2));
     fputc('\n', out);
     return files_save(folder, name, text_stream_close(&text), error);
+}
+
+void csv_write_text(FILE *out, const char *text)
+{
+    char *field = text_csv_field(text);
+    fputs(field, out);
+    free(field);
+}
+
+void csv_add_number(FILE *out, double value)
+{
+    fprintf(out, ",%s", isfinite(value) ? text_number(value, 4).text : "");
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "client/command/variants/files.h"
 
 const char *const end_names[END_COUNT] = {
     [END_COMPLETE] = "complete", [END_STALLED] = "stalled", [END_STOPPED] = "stopped",
@@ -80,12 +81,12 @@ tally tally_of(const outcome *runs, size_t count)
     return all;
 }
 
-static json_t *number_or_null(double value)
+json_t *number_or_null(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
-static json_t *outcome_to_json(const outcome *run, figure_set figures)
+json_t *outcome_to_json(const outcome *run, figure_set figures)
 {
     /* Jansson's integers have a sign. */
     json_t *seed = run->seed <= INT64_MAX ? json_integer((json_int_t)run->seed)
@@ -99,6 +100,18 @@ static json_t *outcome_to_json(const outcome *run, figure_set figures)
         if (figures & FIGURE_BIT(id))
             json_object_set_new(object, figure_specs[id].key, number_or_null(run->figures[id]));
     return object;
+}
+
+void outcome_write_csv(FILE *out, const outcome *run, figure_set figures)
+{
+    fprintf(out, ",%" PRIu64 ",%s", run->seed, end_names[run->end]);
+    csv_add_number(out, outcome_ran(run) ? (double)run->arrived : NAN);
+    for (figure_id id = 0; id < FIGURE_COUNT; id++)
+        if (figures & FIGURE_BIT(id))
+            csv_add_number(out, run->figures[id]);
+    fputc(',', out);
+    csv_write_text(out, run->why ? run->why : "");
+    fputc('\n', out);
 }
 
 void tally_to_json(const tally *runs, figure_set figures, json_t *object)
@@ -119,6 +132,15 @@ void tally_to_json(const tally *runs, figure_set figures, json_t *object)
     for (size_t i = 0; i < runs->count; i++)
         json_array_append_new(by_seed, outcome_to_json(&runs->runs[i], figures));
     json_object_set_new(object, "by_seed", by_seed);
+}
+
+muster_status tally_judge(const tally *runs, bool *people_left, muster_error *error)
+{
+    const size_t lost = runs->ends[END_REFUSED] + runs->ends[END_FAILED];
+    *people_left = runs->ends[END_STALLED] > 0;
+    return lost ? muster_fail(error, MUSTER_FAILED, "%zu of %zu runs were refused or failed", lost,
+                              runs->count)
+                : MUSTER_OK;
 }
 
 char *tally_ends(const tally *runs)

@@ -64,6 +64,11 @@ static inline bool outcome_ran(const outcome *run)
     return run->end <= END_STOPPED;
 }
 
+json_t *number_or_null(double value);
+json_t *outcome_to_json(const outcome *run, figure_set figures);
+/* Ends a row with the seed, status, arrivals, figures and reason. */
+void outcome_write_csv(FILE *out, const outcome *run, figure_set figures);
+
 /* Of the values that are known; NAN where those are too few. */
 typedef struct {
     size_t count;
@@ -80,6 +85,9 @@ tally tally_of(const outcome *runs, size_t count);
 
 /* Adds `runs`, the count of each end, the figures' spreads and `by_seed` to an object. */
 void tally_to_json(const tally *runs, figure_set figures, json_t *object);
+
+/* Fails if any run was refused or failed, and says whether one stalled. */
+muster_status tally_judge(const tally *runs, bool *people_left, muster_error *error);
 
 /* Such as "8 complete, 2 stalled", to be freed. */
 char *tally_ends(const tally *runs);

@@ -5,17 +5,18 @@
 #include "client/command/input.h"
 #include "client/command/progress.h"
 
-static muster_status describe(invocation *call, subject *scenario, muster_error *error)
+muster_status subject_try(invocation *call, const subject *scenario, const char *text,
+                          const muster_results **start, muster_error *error)
 {
     muster_world_options options = {
         .size = sizeof options,
         .seed = call->given.options[OPTION_SEED] ? &call->given.seed : NULL,
         .flags = MUSTER_TRANSIENT | MUSTER_NO_RECORD,
-        .text = scenario->text,
+        .text = text,
     };
     const muster_world_info *world = NULL;
     MUSTER_TRY(muster_create_world(call->client, scenario->path, &options, &world, error));
-    muster_status status = muster_get_results(call->client, world->name, &scenario->start, error);
+    muster_status status = muster_get_results(call->client, world->name, start, error);
     muster_destroy_world(call->client, world->name, NULL);
     muster_free(world);
     return status;
@@ -39,7 +40,7 @@ muster_status subject_read(invocation *call, subject *scenario, muster_error *er
     MUSTER_TRY(input_read_text(scenario->path, &scenario->text, error));
     muster_file file = {scenario->path, scenario->text, strlen(scenario->text)};
     MUSTER_TRY(muster_tree_read(file, &scenario->tree, error));
-    MUSTER_TRY(describe(call, scenario, error));
+    MUSTER_TRY(subject_try(call, scenario, scenario->text, &scenario->start, error));
     MUSTER_TRY(muster_get_kinds(call->client, &scenario->kinds, error));
     progress_clear();
     scenario->first_seed = scenario->start->description->seed;

@@ -18,6 +18,10 @@ typedef struct {
 muster_status subject_read(invocation *call, subject *scenario, muster_error *error);
 void subject_release(subject *scenario);
 
+/* Has the daemon set a variant up, and gives its world at time 0. */
+muster_status subject_try(invocation *call, const subject *scenario, const char *text,
+                          const muster_results **start, muster_error *error);
+
 /* NULL if the daemon has no such kind. */
 const muster_kind_info *subject_kind(const subject *scenario, const char *name);
 

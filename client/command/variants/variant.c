@@ -62,14 +62,24 @@ static const muster_field *add_child(muster_tree *variant, muster_node *parent, 
     return &parent->fields.items[parent->fields.count - 1];
 }
 
-void variant_set(muster_tree *variant, const char *const *keys, const char *text)
+static const muster_field *make_path(muster_tree *variant, const char *const *keys)
 {
     const muster_field *field = &variant->root;
     for (; *keys; keys++) {
         const muster_field *child = child_of(field, *keys);
         field = child ? child : add_child(variant, own(field), *keys);
     }
-    variant_replace(field, text);
+    return field;
+}
+
+void variant_set(muster_tree *variant, const char *const *keys, const char *text)
+{
+    variant_replace(make_path(variant, keys), text);
+}
+
+void variant_graft(muster_tree *variant, const char *const *keys, const muster_field *value)
+{
+    ((muster_field *)make_path(variant, keys))->value = copy_field(variant, *value).value;
 }
 
 void variant_remove(muster_tree *variant, const char *const *keys)

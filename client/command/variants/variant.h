@@ -19,6 +19,9 @@ void variant_set(muster_tree *variant, const char *const *keys, const char *text
 /* The same, for the scalar of one of the variant's own fields. */
 void variant_replace(const muster_field *field, const char *text);
 
+/* Puts a copy of any value there instead, whose keys must outlast the variant. */
+void variant_graft(muster_tree *variant, const char *const *keys, const muster_field *value);
+
 /* Takes the entry out, if it is there. */
 void variant_remove(muster_tree *variant, const char *const *keys);
 

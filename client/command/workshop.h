@@ -1,4 +1,4 @@
-/* A temporary folder, and the running of compilers that work in it. */
+/* A temporary folder, and the running of other programs that work in it. */
 #ifndef MUSTER_COMMAND_WORKSHOP_H
 #define MUSTER_COMMAND_WORKSHOP_H
 

@@ -1,4 +1,4 @@
-#include "client/command/kind_build/workshop.h"
+#include "client/command/workshop.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ muster_status workshop_open(workshop *shop, muster_error *error)
     const char *parent = getenv("TMPDIR");
     if (!parent || parent[0] != '/')
         parent = "/tmp";
-    char *path = text_path(parent, "muster-kind-XXXXXX");
+    char *path = text_path(parent, "muster-work-XXXXXX");
     shop->folder = mkdtemp(path);
     if (!shop->folder) {
         free(path);

@@ -1,0 +1,118 @@
+/* The walkable area: an outline, less obstacles and walls. */
+#include "client/command/import/draft.h"
+
+static const double NARROWEST_WAY_M = 0.3; /* The usual body. */
+
+static figure merged_areas(figure areas)
+{
+    return figure_areas(figure_merge(areas));
+}
+
+static muster_status drawn_outline(draft *work, role_shapes walkable, figure *outline,
+                                   muster_error *error)
+{
+    if (!figure_is_empty(walkable.lines)) {
+        const muster_vector end = figure_vertex(figure_part(walkable.lines, 0), 0);
+        return muster_reject(error, ((muster_source){work->sketch.path, 0}),
+                             "the edge of the walkable area is open at (%.2f, %.2f) m; close it, "
+                             "or take its layer as walls with --layer walls=NAME",
+                             end.x, end.y);
+    }
+    *outline = merged_areas(walkable.areas);
+    if (figure_area(walkable.areas) > 1.001 * figure_area(*outline))
+        draft_assume(work, "Walkable shapes overlap, and are united. An obstacle belongs on a "
+                           "layer of its own.");
+    return MUSTER_OK;
+}
+
+/* All that the walls and their openings shut in. Gaps too narrow for anyone do not count. */
+static figure enclosed_outline(draft *work)
+{
+    figure_pile fence = {0};
+    figure_pile_add(&fence, draft_elements(work, ROLE_WALLS, GEOS_POLYGON));
+    figure_pile_add(&fence, draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
+    figure_pile_add(&fence, draft_elements(work, ROLE_DOORS, GEOS_LINESTRING));
+    figure_pile_add(&fence, draft_elements(work, ROLE_EXITS, GEOS_LINESTRING));
+    const double margin = NARROWEST_WAY_M / 2;
+    figure band = figure_keep(GEOSBufferWithStyle(figure_pile_up(&fence), margin, 1,
+                                                  GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_MITRE, 3));
+    /* Shrinking a little further wipes out the walls that enclose nothing. */
+    const double beyond = 0.01;
+    figure outline = figure_grown(figure_grown(figure_filled(band), -margin - beyond), beyond);
+    figure walls = figure_merge(draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
+    figure astray = figure_minus(walls, figure_grown(outline, NARROWEST_WAY_M));
+    draft_assume(work, "The outline is what the walls and doors enclose.");
+    if (figure_length(astray) > 1) {
+        const muster_vector at = figure_anchor(astray);
+        draft_assume(work,
+                     "%.0f m of wall, as at (%.1f, %.1f), enclose nothing and are left out. If a "
+                     "room is missing, draw a door across its opening.",
+                     figure_length(astray), at.x, at.y);
+    }
+    return outline;
+}
+
+static muster_status find_outline(draft *work, figure *outline, muster_error *error)
+{
+    const role_shapes walkable = draft_shapes(work, ROLE_WALKABLE);
+    const bool is_drawn = !figure_is_empty(walkable.areas) || !figure_is_empty(walkable.lines);
+    if (is_drawn)
+        MUSTER_TRY(drawn_outline(work, walkable, outline, error));
+    if (work->outline)
+        *outline = is_drawn ? figure_within(*outline, work->outline) : work->outline;
+    else if (!is_drawn)
+        *outline = enclosed_outline(work);
+    return MUSTER_OK;
+}
+
+static figure walls_of(draft *work, figure loose_obstacles)
+{
+    figure_pile lines = {0};
+    figure_pile_add(&lines, loose_obstacles);
+    figure_pile_add(&lines, draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
+    figure joined = figure_merge(figure_pile_up(&lines));
+    figure solid = figure_grown(draft_elements(work, ROLE_WALLS, GEOS_POLYGON), 0);
+    if (figure_is_empty(joined))
+        return solid;
+    draft_assume(work, "%.0f m of lines are walls %g m thick, half of it to either side.",
+                 figure_length(joined), work->thickness);
+    joined = figure_keep(GEOSLineMerge(joined));
+    return figure_plus(figure_grown(joined, work->thickness / 2), solid);
+}
+
+/* Subtraction leaves slivers, and a wall drawn by its two faces a hollow. */
+static figure without_slivers(draft *work, figure plan)
+{
+    figure_pile roomy = {0};
+    for (size_t i = 0; i < figure_count(plan); i++)
+        if (!figure_is_empty(figure_grown(figure_part(plan, i), -NARROWEST_WAY_M / 2)))
+            figure_pile_add(&roomy, figure_part(plan, i));
+    if (roomy.count < figure_count(plan))
+        draft_assume(work, "Pieces of floor too narrow to stand in are left out: %zu.",
+                     figure_count(plan) - roomy.count);
+    if (roomy.count > 1)
+        draft_assume(work, "The floor is in %zu parts, with no way between them.", roomy.count);
+    return figure_areas(figure_pile_up(&roomy));
+}
+
+muster_status plan_build(draft *work, muster_error *error)
+{
+    figure outline = NULL, porches = NULL, gaps = NULL;
+    MUSTER_TRY(find_outline(work, &outline, error));
+    sites_add_openings(work, outline, &porches, &gaps);
+    const role_shapes obstacles = draft_shapes(work, ROLE_OBSTACLES);
+    figure walls = figure_minus(walls_of(work, obstacles.lines), gaps);
+    figure floor = figure_minus(figure_plus(outline, porches), merged_areas(obstacles.areas));
+    work->plan = without_slivers(work, figure_minus(floor, walls));
+
+    const muster_source place = {work->sketch.path, 0};
+    if (figures_failed())
+        return muster_reject(error, place,
+                             "its shapes cannot be combined; look for lines that double back or "
+                             "lie far away, or import fewer layers");
+    if (figure_is_empty(work->plan))
+        return muster_reject(error, place,
+                             "no floor is left to walk on; check the unit and the layers' roles, "
+                             "close the walls with --layer doors=NAME, or give --outline");
+    return MUSTER_OK;
+}
