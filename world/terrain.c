@@ -87,10 +87,9 @@ static muster_status add_site(muster_terrain *terrain, uint32_t index,
 {
     const muster_site *site = &terrain->scenario->sites.items[index];
     GEOSGeometry *shape = muster_terrain_take_in(terrain, site->surface, site->shape);
-    /* A goal in a recess would lead people onto the stair, and straight back. */
-    if (site->type == MUSTER_EXIT || site->type == MUSTER_PLACE)
-        shape = muster_stairs_cut(terrain->scenario, &terrain->sheet, site->surface,
-                                  2 * MUSTER_TOUCH_M, shape);
+    /* Nobody gets to a door in a recess. A goal there would lead onto the stair, and back. */
+    shape = muster_stairs_cut(terrain->scenario, &terrain->sheet, site->surface, 2 * MUSTER_TOUCH_M,
+                              shape);
     terrain->shapes[index] = shape;
     if (!shape)
         return muster_terrain_fail(terrain, error);

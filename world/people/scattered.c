@@ -52,13 +52,24 @@ static bool touches_exit(const scatter *self, muster_vec2 spot, float radius)
     return false;
 }
 
+/* Someone may stand just across it, whom the occupancy has elsewhere. */
+static bool touches_portal(const scatter *self, muster_vec2 spot, float radius)
+{
+    const muster_stairways *stairways = &self->scene.stairways;
+    for (uint32_t i = 0; i < stairways->portal_count; i += 2)
+        if (muster_portal_distance(&stairways->portals[i], spot) < 2 * radius &&
+            muster_portal_locate(&stairways->portals[i], spot).y >= 0.0f)
+            return true;
+    return false;
+}
+
 static bool suits(const scatter *self, muster_vec2 spot, float radius)
 {
     const muster_navigation *navigation = self->job->navigation;
     uint32_t size = muster_body_size(radius);
     const muster_occupancy *others = self->job->occupancy;
     if ((others && !muster_occupancy_is_free(others, spot, radius + MUSTER_SPACING_M)) ||
-        touches_exit(self, spot, radius))
+        touches_exit(self, spot, radius) || touches_portal(self, spot, radius))
         return false;
     muster_footing footing = muster_mesh_locate(&navigation->meshes[size], spot);
     return footing.triangle >= 0 && muster_length(muster_sub(footing.point, spot)) < 1e-4f &&

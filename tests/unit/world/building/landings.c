@@ -77,30 +77,51 @@ static void assert_on_surface(muster_plan_point at)
         ck_abort_msg("(%g, %g) is off '%s'", at.x, at.y, surface_number(at.surface)->name);
 }
 
+typedef struct {
+    muster_plan_point last, came_in;
+    bool is_in_doorway; /* It has stayed near to where it came in. */
+    uint32_t changes;
+} track;
+
+static void follow(track *person, muster_plan_point at, watch *seen)
+{
+    const muster_plan_point before = person->last;
+    const bool changed = at.surface != before.surface;
+    const double step_m =
+        changed ? distance_over_end(at, before) : hypot(at.x - before.x, at.y - before.y);
+    seen->longest_step = fmax(seen->longest_step, step_m);
+    if (changed) {
+        assert_on_surface(at);
+        person->changes += !person->is_in_doorway;
+        person->came_in = at;
+        person->is_in_doorway = true;
+    }
+    person->is_in_doorway &= hypot(at.x - person->came_in.x, at.y - person->came_in.y) < 0.5;
+    person->last = at;
+    if (person->changes > seen->most_changes)
+        seen->most_changes = person->changes;
+}
+
 watch watch_to_the_end(void)
 {
-    static muster_plan_point last[MOST_PEOPLE];
-    uint32_t changes[MOST_PEOPLE] = {0};
+    static track people[MOST_PEOPLE];
     watch seen = {.least_gap = INFINITY};
     for (bool first = true; progress().state == MUSTER_WORLD_UNDER_WAY; first = false, step()) {
         muster_positions all;
         if (muster_world_positions(world, &all, &refusal) != MUSTER_OK || progress().time_s > 1000)
             break;
+        const uint64_t tick = progress().steps;
         for (uint32_t i = 0; i < all.count; i++) {
-            const uint32_t id = all.id[i];
-            const muster_plan_point at = on_plan(&all, i), before = first ? at : last[id];
-            const bool changed = at.surface != before.surface;
-            seen.longest_step =
-                fmax(seen.longest_step, changed ? distance_over_end(at, before)
-                                                : hypot(at.x - before.x, at.y - before.y));
-            changes[id] += changed;
-            seen.most_changes = changes[id] > seen.most_changes ? changes[id] : seen.most_changes;
-            if (changed || (progress().steps + id) % 32 == 0)
+            const muster_plan_point at = on_plan(&all, i);
+            if (first)
+                people[all.id[i]] = (track){.last = at};
+            follow(&people[all.id[i]], at, &seen);
+            if ((tick + i) % 32 == 0)
                 assert_on_surface(at);
-            last[id] = at;
-            for (uint32_t j = 0; progress().steps % 8 == 0 && j < i; j++)
-                if (last[all.id[j]].surface != at.surface)
-                    seen.least_gap = fmin(seen.least_gap, distance_over_end(at, last[all.id[j]]));
+            for (uint32_t j = 0; tick % 8 == 0 && j < i; j++)
+                if (people[all.id[j]].last.surface != at.surface)
+                    seen.least_gap =
+                        fmin(seen.least_gap, distance_over_end(at, people[all.id[j]].last));
         }
     }
     ck_assert_msg(progress().state == MUSTER_WORLD_COMPLETE, "%u of %u have arrived at %g s",

@@ -22,7 +22,7 @@ uint32_t count_on(const char *surface);
 typedef struct {
     double least_gap;      /* Between the centres of two on either side of a stair's end. */
     double longest_step;   /* Also over an end. */
-    uint32_t most_changes; /* Of surface, by one person. */
+    uint32_t most_changes; /* Of surface, by one person; being jostled to and fro is one. */
 } watch;
 
 /* Steps until the world is complete, which it must become. Nobody may leave their surface but by

@@ -90,6 +90,8 @@ static const struct {
     {WITH(STRAIGHT) WAY_OUT GROUP("positions: data"), "x,y\n4.5,3\n", "behind a stair's end"},
     {WITH(STRAIGHT) WAY_OUT GROUP("positions: data"), "x,y\n46,3\n", "outside the plan"},
     {WITH(STRAIGHT) EXIT_ON("ground", "7.5 2.5, 7.5 3.5"), NULL, "behind a stair's end"},
+    {WITH(STRAIGHT) "doors: {d: {floor: first, shape: 'LINESTRING (4.2 2, 4.2 4)'}}", NULL,
+     "behind a stair's end"},
     {WITH(STRAIGHT) EXIT_ON("ground", "38 2, 38 4"), NULL, "outside the plan"},
     {WITH(STRAIGHT) WAY_OUT GROUP("count: 1, kind: continuum"), NULL, "cannot take stairs"},
     {WITH(STRAIGHT) GROUP("count: 1, kind: seeker"), NULL, "cannot take stairs"},

@@ -93,14 +93,22 @@ START_TEST(someone_on_the_landing_is_seen_from_the_stair)
 {
     start(TWO_FLOORS "stairs:\n" STAIR("s", "12 2, 12 2.4", "0 2, 0 2.4", ", length: 3")
               EXIT_ON("ground", "12 1, 12 5") "groups: [{floor: first, count: 1},"
-                                              " {floor: ground, count: 1, premovement: 40,"
-                                              "  area: 'POLYGON ((0.155 2.19, 0.165 2.19, 0.165 "
-                                              "2.21, 0.155 2.21, 0.155 2.19))'}]",
-          NULL);
+                                              " {floor: ground, positions: data, premovement: 40}]",
+          "x,y\n0.16,2.2\n");
     run_until(39);
     ck_assert_str_eq(surface_of(0), "s");
     const double gap = watch_to_the_end().least_gap;
     ck_assert_msg(gap > 0.29 && gap < 0.6, "%g m apart", gap);
+}
+END_TEST
+
+START_TEST(newcomers_keep_clear_of_those_on_the_stair)
+{
+    start(DOWN "count: 30, area: 'POLYGON ((11 1, 12 1, 12 5, 11 5, 11 1))', radius: 0.1}]", NULL);
+    for (uint32_t id = 0; id < 30; id++) {
+        const muster_plan_point at = find_in_building(id);
+        ck_assert(at.x <= 11.8 + 1e-3 || fabs(at.y - 3) > 1);
+    }
 }
 END_TEST
 
@@ -202,6 +210,7 @@ void add_stair_tests(TCase *tests)
     tcase_add_test(tests, a_stair_passes_about_one_person_a_metre_and_second);
     tcase_add_test(tests, a_full_stair_backs_up_onto_the_floor_above);
     tcase_add_test(tests, someone_on_the_landing_is_seen_from_the_stair);
+    tcase_add_test(tests, newcomers_keep_clear_of_those_on_the_stair);
     tcase_add_loop_test(tests, routes_weigh_a_stair_by_its_speed, 0, 2);
     tcase_add_test(tests, a_closed_stair_empties_and_takes_nobody_until_it_opens);
     tcase_add_test(tests, a_closed_door_at_the_foot_turns_people_back);

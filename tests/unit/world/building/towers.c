@@ -101,8 +101,8 @@ START_TEST(everyone_leaves_a_random_building_soundly)
     ck_assert_uint_eq(progress().collisions, 0);
     ck_assert_double_ge(seen.least_gap, 0.28);
     ck_assert_double_le(seen.longest_step, 1.6 * dt + 0.005);
-    /* Two for each flight, and some for the closing and for being jostled. */
-    ck_assert_uint_le(seen.most_changes, 2 * (floors - 1) + 6);
+    /* Two for each flight, two for turning back at the closing, and two for a push. */
+    ck_assert_uint_le(seen.most_changes, 2 * (floors - 1) + 4);
     for (int floor = 1; floor < floors; floor++) {
         char west[16], east[16];
         snprintf(west, sizeof west, "s%d-0", floor);
