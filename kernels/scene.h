@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
     muster_scene_site area;
     float speed_factor;
-} muster_slow_zone;
+    uint32_t is_hazard;
+} muster_scene_zone;
 
 /* Who decides where a group's agents go. */
 typedef enum {
@@ -83,6 +84,13 @@ MUSTER_FN float muster_goal_reach(uint32_t size)
     return muster_mesh_clearance(size) + 0.005f;
 }
 
+/* As a scene's meshes and fields are laid out. NULL while no hazard is active. */
+typedef struct {
+    const muster_mesh *meshes; /* These two keep out of the hazards. */
+    const muster_field *fields;
+    const muster_field *escapes; /* On the scene's own meshes, to where those have a way. */
+} muster_hazard_ways;
+
 typedef struct {
     muster_vec2 low, high;      /* Of the plan. */
     bool is_map;                /* Of Moving AI. */
@@ -93,13 +101,14 @@ typedef struct {
     const muster_scene_site *sites;
     const muster_segment *edges;
     uint32_t site_count, edge_count;
-    const muster_slow_zone *slow_zones; /* Those that are active. */
-    uint32_t slow_zone_count;
+    const muster_scene_zone *zones; /* Those that are active. */
+    uint32_t zone_count;
 
     /* By size, and by size and goal. Those that nobody needs are zeroed. */
     const muster_mesh *meshes;
     const muster_field *fields;
     const muster_board *boards;
+    muster_hazard_ways hazards;
     uint32_t size_count;
 
     const muster_scene_group *groups;

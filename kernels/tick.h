@@ -56,6 +56,8 @@ typedef enum {
     MUSTER_REPORT_MISSED_MAIL, /* A broadcast reached it at `from`, but it is halted. */
     MUSTER_REPORT_WHERE_NEXT,  /* It is steered to a point, and needs an aim at `from`. */
     MUSTER_REPORT_NO_WAY,      /* It was steered to a site, and has given up. */
+    MUSTER_REPORT_IN_HAZARD,   /* These two come again at each look at the route. */
+    MUSTER_REPORT_NO_SAFE_WAY, /* It is outside all hazards, and heads into one. */
 } muster_report_type;
 
 /* From one agent to the world. */

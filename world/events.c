@@ -66,8 +66,11 @@ muster_status muster_world_apply_events(muster_world *world, bool *any, muster_e
             world->terrain.sites[event.site].closed = event.type == MUSTER_CLOSE;
             world->scene_is_stale = true;
             muster_helm_forget_ways(&world->helm);
+            muster_hazards_forget_ways(&world->hazards);
         } else if (muster_switches_zone(event.type)) {
             world->zones.active[event.site] = event.type == MUSTER_ACTIVATE;
+            if (world->scenario->zones.items[event.site].hazard)
+                muster_hazards_forget_ways(&world->hazards);
             world->scene_is_stale = true;
         } else if (event.type == MUSTER_CAP) {
             world->scene_is_stale |=

@@ -11,7 +11,7 @@ world_dep = declare_dependency(
   link_with: static_library('world',
     'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c', 'itinerary.c', 'ledger.c',
     'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c', 'wayfinder.c', 'world.c',
-    'zones.c',
+    'hazards.c', 'zones.c',
     'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c', 'choice/necks.c',
     'choice/round.c', 'choice/throng.c', 'choice/trail.c',
     'sheet.c', 'stairs.c', 'storeys.c',

@@ -34,6 +34,7 @@ muster_navigation *muster_navigation_create(const muster_terrain *terrain)
 {
     muster_navigation *self = MUSTER_NEW(muster_navigation, 1);
     self->terrain = terrain;
+    self->ground = terrain->plan;
     self->closed = MUSTER_NEW(bool, terrain->site_count);
     self->fields = MUSTER_NEW(muster_field, field_count(self));
     return self;
@@ -114,7 +115,7 @@ static muster_status build_mesh(muster_navigation *self, uint32_t size, muster_e
 {
     float clearance = muster_mesh_clearance(size);
     if (!self->standing_room[size])
-        self->standing_room[size] = muster_shape_shrink(self->terrain->plan, clearance);
+        self->standing_room[size] = muster_shape_shrink(self->ground, clearance);
     GEOSGeometry *room = self->standing_room[size] ? without_closed_doors(self, size) : NULL;
 
     muster_outline *outline = &self->outlines[size];
@@ -132,31 +133,38 @@ static muster_status build_mesh(muster_navigation *self, uint32_t size, muster_e
     return status;
 }
 
+muster_status muster_navigation_field(const muster_navigation *navigation, uint32_t size,
+                                      int32_t goal, muster_outline *rings, muster_field *field,
+                                      muster_error *error)
+{
+    for (uint32_t site = 0; site < navigation->terrain->site_count; site++) {
+        if (!is_part_of_goal(navigation, site, goal))
+            continue;
+        GEOSGeometry *grown =
+            muster_shape_grow(navigation->terrain->shapes[site], muster_goal_reach(size));
+        if (!grown)
+            return muster_terrain_fail(navigation->terrain, error);
+        muster_shape_trace(grown, rings);
+        muster_geos_destroy(grown);
+    }
+    muster_field_release(field);
+    float *metres = muster_stairs_tolls(navigation->terrain->scenario, navigation->closed);
+    const muster_stairways stairways = muster_terrain_scene(navigation->terrain).stairways;
+    *field = muster_field_create_across(
+        &navigation->meshes[size], rings,
+        (muster_tolls){stairways.portals, metres, stairways.portal_count});
+    free(metres);
+    return MUSTER_OK;
+}
+
 static muster_status build_field(muster_navigation *self, uint32_t size, int32_t goal,
                                  muster_error *error)
 {
-    muster_outline zone = {0};
-    for (uint32_t site = 0; site < self->terrain->site_count; site++) {
-        if (!is_part_of_goal(self, site, goal))
-            continue;
-        GEOSGeometry *grown =
-            muster_shape_grow(self->terrain->shapes[site], muster_goal_reach(size));
-        if (!grown) {
-            free(zone.items);
-            return muster_terrain_fail(self->terrain, error);
-        }
-        muster_shape_trace(grown, &zone);
-        muster_geos_destroy(grown);
-    }
-    muster_field_release(field_of(self, size, goal));
-    float *metres = muster_stairs_tolls(self->terrain->scenario, self->closed);
-    const muster_stairways stairways = muster_terrain_scene(self->terrain).stairways;
-    *field_of(self, size, goal) = muster_field_create_across(
-        &self->meshes[size], &zone,
-        (muster_tolls){stairways.portals, metres, stairways.portal_count});
-    free(metres);
-    free(zone.items);
-    return MUSTER_OK;
+    muster_outline rings = {0};
+    const muster_status status =
+        muster_navigation_field(self, size, goal, &rings, field_of(self, size, goal), error);
+    free(rings.items);
+    return status;
 }
 
 muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t size, int32_t goal,

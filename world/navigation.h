@@ -10,6 +10,8 @@ enum { MUSTER_SIZE_COUNT = 101 }; /* Up to MUSTER_MAX_RADIUS_M. */
 
 typedef struct {
     const muster_terrain *terrain;
+    const GEOSGeometry
+        *ground;  /* The terrain's plan, unless it is replaced before the first use. */
     bool *closed; /* By site, as of the last muster_navigation_update; at first, all are open. */
     GEOSGeometry *standing_room[MUSTER_SIZE_COUNT]; /* Where a centre can be, doors aside. */
     muster_outline outlines[MUSTER_SIZE_COUNT];     /* Of the meshes. */
@@ -24,6 +26,12 @@ void muster_navigation_destroy(muster_navigation *navigation);
 /* Builds the size's mesh and its fields to the goal and to the nearest exit, where missing. */
 muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t size, int32_t goal,
                                         muster_error *error);
+
+/* A field of the caller's own on a size's mesh, which has been prepared: to the goal or to the area
+ * that `rings` outline, whichever is nearer. Appends the goal's rings to those. */
+muster_status muster_navigation_field(const muster_navigation *navigation, uint32_t size,
+                                      int32_t goal, muster_outline *rings, muster_field *field,
+                                      muster_error *error);
 
 /* Lays cells over a size's mesh, which has been prepared, and from then on over each new one. */
 void muster_navigation_lay_board(muster_navigation *navigation, uint32_t size);

@@ -40,8 +40,15 @@ muster_cap muster_world_cap(const muster_world *world, size_t site)
     return (muster_cap){world->gates.flows[site], world->gates.widths[site].metres};
 }
 
+bool muster_world_zone_is_active(const muster_world *world, size_t zone)
+{
+    return world->zones.active[zone];
+}
+
 void muster_world_people_cautions(const muster_world *world, muster_error *cautions)
 {
+    muster_hazards_caution(&world->hazards, cautions);
+    cautions += MUSTER_HAZARD_CAUTIONS;
     if (world->scenario->by_code)
         muster_widths_caution(&world->terrain, world->gates.widths, cautions);
     muster_sources_caution(world, &cautions[MUSTER_WIDTH_CAUTIONS]);

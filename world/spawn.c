@@ -45,6 +45,8 @@ static muster_status build_scene(muster_world *world, muster_error *error)
     scene->stairways.shares = world->stair_shares.items;
     scene->stairways.share_count = (uint32_t)world->stair_shares.count;
     muster_scene_choose_tick(scene, world->largest_radius);
+    MUSTER_TRY(
+        muster_hazards_stage(&world->hazards, &world->zones, world->navigation, scene, error));
     muster_zones_stage(&world->zones, scene);
     scene->boards = world->navigation->boards;
     scene->meshes = world->navigation->meshes;

@@ -5,6 +5,7 @@
 #include "kernels/crowd.h"
 #include "world/choice/choice.h"
 #include "world/gates.h"
+#include "world/hazards.h"
 #include "world/helm.h"
 #include "world/itinerary.h"
 #include "world/ledger.h"
@@ -30,6 +31,7 @@ struct muster_world {
     const muster_platform *platform;
     muster_terrain terrain;
     muster_zones zones;
+    muster_hazards hazards;
     muster_navigation *navigation;
     muster_navigation *all_open; /* For checking newcomers while something is closed; or NULL. */
     muster_scene scene;

@@ -67,6 +67,7 @@ void muster_world_destroy(muster_world *world)
     muster_index_release(&world->scene.stairways.index);
     muster_navigation_destroy(world->navigation);
     muster_navigation_destroy(world->all_open);
+    muster_hazards_release(&world->hazards);
     muster_zones_release(&world->zones);
     muster_terrain_release(&world->terrain);
     muster_helm_release(&world->helm);
@@ -137,6 +138,7 @@ static bool hear_outcome(muster_world *world, const muster_outcome *outcome)
         muster_gates_hear(&world->gates, report, world->tick - 1);
         if (report->type == MUSTER_REPORT_ROUTE)
             muster_ledger_note_request(&world->ledger, report->id);
+        muster_hazards_hear(&world->hazards, report);
         progress |= note_arrival(world, report);
         progress |= muster_world_hear_body(world, report);
         if (report->type == MUSTER_REPORT_WOKE || report->type == MUSTER_REPORT_WAITS ||
@@ -164,8 +166,9 @@ static muster_world_state state_of(const muster_world *world)
 
 static muster_status choose_exits(muster_world *world, bool changed, muster_error *error)
 {
+    muster_navigation *ways = world->hazards.safe ? world->hazards.safe : world->navigation;
     const muster_situation now = {&world->scene,
-                                  world->navigation,
+                                  ways,
                                   world->gates.flows,
                                   world->crowd,
                                   world->tick,
@@ -175,6 +178,8 @@ static muster_status choose_exits(muster_world *world, bool changed, muster_erro
     if (changed)
         muster_choice_reopen(&world->choice, now.tick, now.dt);
     MUSTER_TRY(muster_choice_consider(&world->choice, &now, &world->permits, &new_fields, error));
+    if (new_fields)
+        MUSTER_TRY(muster_hazards_share_goals(&world->hazards, world->navigation, error));
     /* Unnoticed by the agents, since a pending order may have had a field built earlier. */
     return new_fields ? muster_crowd_extend_scene(world->crowd, &world->scene, error) : MUSTER_OK;
 }

@@ -76,9 +76,12 @@ typedef struct {
 
 muster_cap muster_world_cap(const muster_world *world, size_t site);
 
-enum { MUSTER_PEOPLE_CAUTIONS = 4 };
+bool muster_world_zone_is_active(const muster_world *world, size_t zone);
 
-/* Writes up to that many: on what `profile: code` may have missed, and on blocked sources. */
+enum { MUSTER_PEOPLE_CAUTIONS = 6 };
+
+/* Writes up to that many: on hazards, on what `profile: code` may have missed, and on blocked
+ * sources. */
 void muster_world_people_cautions(const muster_world *world, muster_error *cautions);
 
 /* Costs nothing, whatever the crowd's size. */

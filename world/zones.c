@@ -44,17 +44,19 @@ void muster_zones_release(muster_zones *zones)
     free(zones->shapes);
     free(zones->areas);
     free(zones->active);
-    free(zones->slow.items);
+    free(zones->staged.items);
 }
 
 void muster_zones_stage(muster_zones *zones, muster_scene *scene)
 {
-    zones->slow.count = 0;
+    zones->staged.count = 0;
     for (size_t index = 0; index < zones->scenario->zones.count; index++) {
-        const float factor = (float)zones->scenario->zones.items[index].speed_factor;
-        if (zones->active[index] && factor < 1.0f)
-            MUSTER_PUSH(zones->slow, (muster_slow_zone){zones->areas[index], factor});
+        const muster_zone *zone = &zones->scenario->zones.items[index];
+        if (zones->active[index])
+            MUSTER_PUSH(
+                zones->staged,
+                (muster_scene_zone){zones->areas[index], (float)zone->speed_factor, zone->hazard});
     }
-    scene->slow_zones = zones->slow.items;
-    scene->slow_zone_count = (uint32_t)zones->slow.count;
+    scene->zones = zones->staged.items;
+    scene->zone_count = (uint32_t)zones->staged.count;
 }

@@ -181,6 +181,15 @@ static void show_floor(const muster_floor_info *floor)
                     text_number(floor->area_m2, 1).text, text_number(floor->level_m, 2).text);
 }
 
+static void show_zone(const muster_zone_info *zone)
+{
+    output_text(stdout, "  zone   %s:", zone->name);
+    if (zone->hazard)
+        printf(" a hazard,");
+    printf(" at %.4g %% of the speed%s\n", 100 * zone->speed_factor,
+           zone->active ? "" : ", once it is activated");
+}
+
 void show_description(const char *scenario, const muster_description *description, bool json)
 {
     double area_m2 = 0;
@@ -214,4 +223,6 @@ void show_description(const char *scenario, const muster_description *descriptio
     for (size_t i = 0; i < description->site_count; i++)
         if (description->sites[i]->kind != MUSTER_SITE_STAIR)
             show_site(description->sites[i], description->floor_count > 1);
+    for (size_t i = 0; i < description->zone_count; i++)
+        show_zone(description->zones[i]);
 }

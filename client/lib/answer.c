@@ -157,6 +157,18 @@ static const muster_site_info **sites_of(answer_builder *builder, const Muster__
     return all;
 }
 
+static const muster_zone_info **zones_of(answer_builder *builder, const Muster__Description *from)
+{
+    const muster_zone_info **all = ANSWER_NEW(builder, const muster_zone_info *, from->n_zones);
+    for (size_t i = 0; all && i < from->n_zones; i++) {
+        const Muster__Zone *zone = from->zones[i];
+        all[i] = KEEP(builder, muster_zone_info, .name = zone->name, .floor = zone->floor,
+                      .wkt = zone->wkt, .speed_factor = zone->speed_factor, .hazard = zone->hazard,
+                      .active = zone->active);
+    }
+    return all;
+}
+
 static const muster_group_info **groups_of(answer_builder *builder, const Muster__Description *from)
 {
     const muster_group_info **all = ANSWER_NEW(builder, const muster_group_info *, from->n_groups);
@@ -200,6 +212,7 @@ const muster_description *answer_description(answer_builder *builder,
                 .site_count = description->n_sites, .group_count = description->n_groups,
                 .floors = floors_of(builder, description), .sites = sites_of(builder, description),
                 .groups = groups_of(builder, description), .caution_count = description->n_cautions,
+                .zone_count = description->n_zones, .zones = zones_of(builder, description),
                 .cautions = (const char *const *)description->cautions);
 }
 

@@ -178,6 +178,27 @@ static bool describe_sites(const muster_scenario *scenario, Muster__Description 
     return true;
 }
 
+static bool describe_zones(const muster_world *world, Muster__Description *description,
+                           muster_answer *answer)
+{
+    const muster_scenario *scenario = muster_world_scenario(world);
+    const size_t count = description->n_zones = scenario->zones.count;
+    description->zones = muster_answer_messages(answer, &muster__zone__descriptor, count);
+    for (size_t i = 0; i < count; i++) {
+        const muster_zone *zone = &scenario->zones.items[i];
+        Muster__Zone *described = description->zones[i];
+        described->name = zone->name;
+        described->floor = scenario->surfaces.items[zone->surface].name;
+        described->speed_factor = zone->speed_factor;
+        described->hazard = zone->hazard;
+        described->active = muster_world_zone_is_active(world, i);
+        described->wkt = wkt_of(zone->shape, answer);
+        if (!described->wkt)
+            return false;
+    }
+    return true;
+}
+
 static void list_cautions(const muster_world *world, Muster__Description *description,
                           muster_answer *answer)
 {
@@ -206,7 +227,8 @@ Muster__Description *muster_report_description(const muster_world *world, muster
     Muster__Description *description =
         muster_answer_message(answer, &muster__description__descriptor);
     if (!describe_floors(scenario, description, answer) ||
-        !describe_sites(scenario, description, answer))
+        !describe_sites(scenario, description, answer) ||
+        !describe_zones(world, description, answer))
         return NULL;
     list_cautions(world, description, answer);
     description->profile = scenario->by_code ? "code" : "measured";

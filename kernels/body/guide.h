@@ -15,6 +15,9 @@
 
 #define MUSTER_LAST_STEPS_M 0.25f
 
+/* Longer than any way, so that to come out of a hazard is a gain. */
+#define MUSTER_LONGEST_WAY_M 65536.0f
+
 /* One agent under guidance. */
 typedef struct {
     const muster_tick *tick;
@@ -137,11 +140,26 @@ MUSTER_FN bool muster_guide_last_stretch(const muster_ward *ward, int32_t goal)
     return true;
 }
 
-/* Wide of the corner by the agent's berth, if that point is in sight. */
-MUSTER_FN muster_vec2 muster_aim_past(const muster_ward *ward, muster_footing footing,
-                                      muster_way way)
+/* Fields to follow, and where the agent stands on their mesh. */
+typedef struct {
+    const muster_mesh *mesh;
+    const muster_field *fields;
+    muster_footing footing;
+    float beyond; /* Stands for what is left to go where they end. */
+} muster_bearings;
+
+MUSTER_FN muster_bearings muster_take_bearings(const muster_ward *ward, const muster_mesh *meshes,
+                                               const muster_field *fields, float beyond)
 {
-    const muster_mesh *mesh = &ward->tick->scene.meshes[ward->size];
+    const muster_mesh *mesh = &meshes[ward->size];
+    muster_bearings bearings = {mesh, fields, muster_mesh_locate(mesh, ward->here), beyond};
+    return bearings;
+}
+
+/* Wide of the corner by the agent's berth, if that point is in sight. */
+MUSTER_FN muster_vec2 muster_aim_past(const muster_ward *ward, muster_bearings on, muster_way way)
+{
+    const muster_footing footing = on.footing;
     muster_vec2 outward = way.waypoint->outward;
     float length = muster_length(way.offset), room = 0.5f * way.waypoint->room;
     float least = muster_min(room, muster_min(MUSTER_CORNER_GAP_M, 0.5f * length));
@@ -150,7 +168,7 @@ MUSTER_FN muster_vec2 muster_aim_past(const muster_ward *ward, muster_footing fo
         wide = least;
     for (int attempt = 0; attempt < 2 && wide > least; attempt++) {
         muster_vec2 step = muster_along(way.offset, outward, wide);
-        if (muster_mesh_cast(mesh, footing, step) >= 1.0f)
+        if (muster_mesh_cast(on.mesh, footing, step) >= 1.0f)
             return muster_add(footing.point, step);
         wide *= 0.5f;
     }
@@ -158,7 +176,7 @@ MUSTER_FN muster_vec2 muster_aim_past(const muster_ward *ward, muster_footing fo
 }
 
 /* Returns false if there is no way to `goal`, a site or -1 for the nearest open exit. */
-MUSTER_FN bool muster_guide_towards(const muster_ward *ward, muster_footing footing, int32_t goal)
+MUSTER_FN bool muster_guide_towards(const muster_ward *ward, muster_bearings on, int32_t goal)
 {
     const muster_scene *scene = &ward->tick->scene;
     if (goal >= 0 && scene->sites[goal].closed)
@@ -169,36 +187,60 @@ MUSTER_FN bool muster_guide_towards(const muster_ward *ward, muster_footing foot
         if (scene->sites[site].is_exit && muster_guide_last_stretch(ward, (int32_t)site))
             return true;
 
-    const muster_field *field =
-        &scene->fields[muster_field_slot(scene->site_count, ward->size, goal)];
-    if (footing.triangle < 0 || !field->starts)
+    const muster_field *field = &on.fields[muster_field_slot(scene->site_count, ward->size, goal)];
+    if (on.footing.triangle < 0 || !field->starts)
         return false;
-    muster_way way = muster_field_way(field, footing);
+    muster_way way = muster_field_way(field, on.footing);
     if (!way.waypoint)
         return false;
-    if (muster_ward_gains(ward, way.distance))
+    if (muster_ward_gains(ward, way.distance + on.beyond))
         muster_count_up(&ward->tick->tally->gains, 1);
     muster_ward_direct(ward, way.distance < MUSTER_LAST_STEPS_M ? MUSTER_ARRIVING : MUSTER_WALKING,
-                       muster_aim_past(ward, footing, way), 0.5f * muster_length(way.offset));
+                       muster_aim_past(ward, on, way), 0.5f * muster_length(way.offset));
     return true;
 }
 
-/* Returns false if it is cut off. With `any_exit`, the nearest open exit will do for its own. */
+/* With `any_exit`, the nearest open exit will do for the agent's own. */
+MUSTER_FN bool muster_guide_on(const muster_ward *ward, muster_bearings on, int32_t goal,
+                               bool any_exit)
+{
+    for (; !muster_guide_towards(ward, on, goal); goal = -1)
+        if (!any_exit || goal < 0)
+            return false;
+    return true;
+}
+
+/* Returns false if it is cut off. With `any_exit`, any open exit will do for an exit of its own. */
 MUSTER_FN bool muster_guide_walking(const muster_ward *ward, bool any_exit)
 {
     const muster_scene *scene = &ward->tick->scene;
-    int32_t goal = ward->rows->goal[ward->row];
-    muster_footing footing = muster_mesh_locate(&scene->meshes[ward->size], ward->here);
-    for (; !muster_guide_towards(ward, footing, goal); goal = -1) {
-        if (any_exit && goal >= 0 && scene->sites[goal].is_exit)
-            continue;
-        uint32_t activity = ward->rows->activity[ward->row];
-        if (footing.triangle >= 0 || (activity != MUSTER_WALKING && activity != MUSTER_ARRIVING))
-            return false;
-        /* Squeezed into a gap that routes avoid, it goes on towards its last aim. */
-        muster_ward_direct(ward, MUSTER_WALKING, muster_ward_aim(ward), 0.0f);
-        break;
+    const muster_hazard_ways *hazards = &scene->hazards;
+    const int32_t goal = ward->rows->goal[ward->row];
+    any_exit &= goal < 0 || scene->sites[goal].is_exit;
+    if (hazards->meshes) {
+        muster_bearings safe = muster_take_bearings(ward, hazards->meshes, hazards->fields, 0.0f);
+        if (muster_guide_on(ward, safe, goal, any_exit))
+            return true;
+        if (muster_guide_towards(
+                ward,
+                muster_take_bearings(ward, scene->meshes, hazards->escapes, MUSTER_LONGEST_WAY_M),
+                any_exit ? -1 : goal)) {
+            muster_tell(ward->tick, ward->rows->id[ward->row],
+                        safe.footing.triangle < 0 ? MUSTER_REPORT_IN_HAZARD
+                                                  : MUSTER_REPORT_NO_SAFE_WAY,
+                        -1);
+            return true;
+        }
     }
+
+    const muster_bearings plain = muster_take_bearings(ward, scene->meshes, scene->fields, 0.0f);
+    if (muster_guide_on(ward, plain, goal, any_exit))
+        return true;
+    const uint32_t activity = ward->rows->activity[ward->row];
+    if (plain.footing.triangle >= 0 || (activity != MUSTER_WALKING && activity != MUSTER_ARRIVING))
+        return false;
+    /* Squeezed into a gap that routes avoid, it goes on towards its last aim. */
+    muster_ward_direct(ward, MUSTER_WALKING, muster_ward_aim(ward), 0.0f);
     return true;
 }
 

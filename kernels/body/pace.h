@@ -5,17 +5,17 @@
 #include "kernels/body/site.h"
 #include "kernels/rows.h"
 
-/* The speed factor of the slowest zone at `here`, or 1. Lowers `leeway` to how far it holds. */
+/* The speed factor of the slowest zone at `here`, or 1. Lowers `leeway` to the nearest rim. */
 MUSTER_FN float muster_zone_factor(const muster_scene *scene, muster_vec2 here, float *leeway)
 {
     float factor = 1.0f;
-    for (uint32_t i = 0; i < scene->slow_zone_count; i++) {
-        const muster_scene_site *area = &scene->slow_zones[i].area;
+    for (uint32_t i = 0; i < scene->zone_count; i++) {
+        const muster_scene_site *area = &scene->zones[i].area;
         if (!muster_site_may_be_within(area, here, muster_max(*leeway, 0.0f)))
             continue;
         *leeway = muster_min(*leeway, muster_length(muster_site_rim_offset(scene, area, here)));
         if (muster_site_holds(scene, area, here))
-            factor = muster_min(factor, scene->slow_zones[i].speed_factor);
+            factor = muster_min(factor, scene->zones[i].speed_factor);
     }
     return factor;
 }

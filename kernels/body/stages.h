@@ -17,6 +17,7 @@
 
 #include "kernels/body/pace.h"
 #include "kernels/body/schedule.h"
+#include "kernels/body/shy.h"
 #include "kernels/stairs/ghosts.h"
 
 static inline bool muster_tick_needs_setup(const muster_orders *orders)
@@ -166,6 +167,7 @@ MUSTER_FN bool muster_row_is_unsettled(const muster_rows *rows, size_t row)
 MUSTER_FN void muster_settle_row(const muster_tick *tick, uint32_t row)
 {
     if (!(tick->next.leeway[row] > 0.0f)) {
+        muster_shy_away(tick, row);
         if (!muster_move_in_the_open(tick, row))
             muster_move_with_care(tick, row);
         muster_set_pace(&tick->scene, &tick->next, row);

@@ -23,6 +23,18 @@ groups:
   - {name: all, count: 5000, area: "POLYGON ((0 0, 60 0, 60 50, 0 50, 0 0))"}
 """
 
+# All start nearer to the west, some in the fire.
+ZONES = """
+plan: POLYGON ((0 0, 10 0, 10 4, 0 4, 0 0))
+exits:
+  west: {shape: "LINESTRING (0 0, 0 4)", max_flow: 0.4}
+  east: LINESTRING (10 0, 10 4)
+zones:
+  fire: {shape: "POLYGON ((3 0, 6 0, 6 2, 3 2, 3 0))", hazard: true, speed_factor: 0.5}
+groups: [{count: 12, area: "POLYGON ((0 0, 4 0, 4 4, 0 4, 0 0))"}]
+events: [{at: 8, deactivate: fire}]
+"""
+
 # By scenario, what the plainest back end gave.
 references: dict[str, dict[str, Any]] = {}
 
@@ -67,6 +79,16 @@ def test_one_state_hash(muster: Muster, scenario: str, backend: str, threads: in
         references[scenario] = figures(muster, scenario, "cpu-baseline", 1)
     assert found["state_hash"] == references[scenario]["state_hash"]
     assert found == references[scenario]
+
+
+def test_zones_and_exit_choice_are_the_same_on_cuda(muster: Muster) -> None:
+    scenario = muster.write("zones.yaml", ZONES)
+    cpu, cuda = (
+        muster.json("run", scenario, "--backend", backend, "--out", backend, env=STAND_IN)
+        for backend in ("cpu", "cuda")
+    )
+    assert cpu["exits"]["west"] > 0 < cpu["exits"]["east"]
+    assert cuda["state_hash"] == cpu["state_hash"]
 
 
 @pytest.mark.parametrize("env", [NO_DEVICE, STAND_IN | NO_DEVICE], ids=["as-installed", "stand-in"])

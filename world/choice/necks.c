@@ -1,6 +1,8 @@
 #include "world/choice/necks.h"
 
 #include "kernels/body/pace.h"
+#include "kernels/stairs/climb.h"
+#include "world/stairs.h"
 
 /* In persons a metre and second: what a door passes, and an exit that can be reached from all
  * sides. See docs/walker.md. */
@@ -36,6 +38,8 @@ static float headway_at(const muster_scene *scene, muster_vec2 point, float flow
 {
     if (muster_scene_is_lean(scene))
         return 0.0f; /* Solitary kinds walk through each other. */
+    if (muster_is_on_stair(&scene->stairways, point))
+        flow *= MUSTER_USUAL_STAIR_SHARES.down;
     return (1.0f - WALKED_SHARE + WALKED_SHARE / muster_zone_factor(scene, point, &(float){0})) /
            flow;
 }
@@ -49,10 +53,14 @@ static void add_site(const search *self, uint32_t index, double cap)
     if (site->is_exit) {
         const float flow = EXIT_FLOW * muster_max(length_of(box), 2.0f * self->clearance);
         neck.headway = muster_max(neck.headway, headway_at(self->scene, neck.middle, flow));
-    } else if (!site->is_area && cap > 0.0) {
+    } else if (muster_is_on_stair(&self->scene->stairways, neck.middle)) {
+        neck.headway = muster_max(neck.headway,
+                                  headway_at(self->scene, neck.middle, DOOR_FLOW * length_of(box)));
+    }
+    if (!site->is_exit && neck.headway > 0.0f) {
         neck.middle = middle_of(edges[site->edge_count / 2]);
         for (uint32_t i = 0; i < site->edge_count; i++)
-            MUSTER_PUSH(self->necks->thresholds, (muster_threshold){edges[i], index});
+            MUSTER_PUSH(self->necks->sills, (muster_sill){edges[i], index});
     }
     MUSTER_PUSH(self->necks->all, neck);
 }
@@ -64,10 +72,10 @@ static void add_gap(const search *self, muster_segment gap)
     if (width > WIDEST_M)
         return;
     const muster_vec2 along = muster_unit(muster_sub(gap.b, gap.a)), middle = middle_of(gap);
-    const muster_threshold threshold = {
+    const muster_sill sill = {
         {muster_along(gap.a, along, -self->clearance), muster_along(gap.b, along, self->clearance)},
         (uint32_t)self->necks->all.count};
-    MUSTER_PUSH(self->necks->thresholds, threshold);
+    MUSTER_PUSH(self->necks->sills, sill);
     MUSTER_PUSH(self->necks->all,
                 (muster_neck){middle, headway_at(self->scene, middle, DOOR_FLOW * width)});
 }
@@ -128,9 +136,9 @@ static void add_gaps_in(const search *self, uint32_t index)
             add_gap(self, muster_mesh_side(mesh, index, side));
 }
 
-static void threshold_corners(const void *thresholds, uint32_t item, muster_vec2 corners[3])
+static void sill_corners(const void *sills, uint32_t item, muster_vec2 corners[3])
 {
-    const muster_segment line = ((const muster_threshold *)thresholds)[item].line;
+    const muster_segment line = ((const muster_sill *)sills)[item].line;
     corners[0] = line.a;
     corners[1] = corners[2] = line.b;
 }
@@ -144,15 +152,15 @@ muster_necks muster_necks_find(const muster_scene *scene, const muster_mesh *mes
         add_site(&self, site, caps[site]);
     for (uint32_t index = 0; !muster_scene_is_lean(scene) && index < mesh->triangle_count; index++)
         add_gaps_in(&self, index);
-    necks.index = muster_index_create(necks.thresholds.items, (uint32_t)necks.thresholds.count,
-                                      threshold_corners, STEP_M, 0.5f * STEP_M);
+    necks.index = muster_index_create(necks.sills.items, (uint32_t)necks.sills.count, sill_corners,
+                                      STEP_M, 0.5f * STEP_M);
     return necks;
 }
 
 void muster_necks_release(muster_necks *necks)
 {
     free(necks->all.items);
-    free(necks->thresholds.items);
+    free(necks->sills.items);
     muster_index_release(&necks->index);
     *necks = (muster_necks){0};
 }
@@ -168,14 +176,14 @@ bool muster_necks_next(const muster_necks *necks, muster_segment leg, muster_cro
         const muster_bucket near = muster_index_near(
             &necks->index, muster_along(leg.a, run, ((float)step + 0.5f) / (float)steps));
         for (const uint32_t *item = near.begin; item < near.end; item++) {
-            const muster_threshold *threshold = &necks->thresholds.items[*item];
-            if (!muster_segments_cross(threshold->line, leg))
+            const muster_sill *sill = &necks->sills.items[*item];
+            if (!muster_segments_cross(sill->line, leg))
                 continue;
-            const muster_vec2 across = muster_sub(threshold->line.b, threshold->line.a);
+            const muster_vec2 across = muster_sub(sill->line.b, sill->line.a);
             const float rate = muster_cross(across, run);
-            const float share = muster_cross(across, muster_sub(threshold->line.a, leg.a)) / rate;
+            const float share = muster_cross(across, muster_sub(sill->line.a, leg.a)) / rate;
             if (share > beyond && share < crossing->share)
-                *crossing = (muster_crossing){muster_lane_of(threshold->neck, rate > 0.0f), share};
+                *crossing = (muster_crossing){muster_lane_of(sill->neck, rate > 0.0f), share};
         }
     }
     return crossing->share < INFINITY;

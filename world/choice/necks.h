@@ -1,5 +1,5 @@
-/* The necks of a plan, at which queues can form: exits, capped doors, and wherever a passage is at
- * its narrowest. A site's neck has the site's index. */
+/* The necks of a plan, at which queues can form: exits, stairs, capped doors, and wherever a
+ * passage is at its narrowest. A site's neck has the site's index. */
 #ifndef MUSTER_CHOICE_NECKS_H
 #define MUSTER_CHOICE_NECKS_H
 
@@ -14,12 +14,12 @@ typedef struct {
 typedef struct {
     muster_segment line;
     uint32_t neck;
-} muster_threshold;
+} muster_sill;
 
 typedef struct {
     MUSTER_ARRAY(muster_neck) all;
-    MUSTER_ARRAY(muster_threshold) thresholds;
-    muster_index index; /* Of the thresholds. */
+    MUSTER_ARRAY(muster_sill) sills;
+    muster_index index; /* Of the sills. */
 } muster_necks;
 
 /* A neck and a direction through it. */

@@ -1,6 +1,8 @@
 #include "world/choice/trail.h"
 
 #include "kernels/body/pace.h"
+#include "kernels/stairs/climb.h"
+#include "world/stairs.h"
 
 /* From this far wide of a corner, the next is in sight. */
 static const float ROUNDING_M = 0.02f;
@@ -36,8 +38,11 @@ muster_straight muster_trail_straight(const muster_trail *trail, muster_footing 
         return (muster_straight){.to_go = INFINITY};
     const muster_vec2 end =
         muster_along(muster_add(from.point, way.offset), way.waypoint->outward, ROUNDING_M);
+    const uint32_t portal = way.waypoint->portal;
+    const muster_vec2 onward =
+        portal ? muster_portal_carry(trail->scene->stairways.portals, portal - 1, end) : end;
     return (muster_straight){
-        {from.point, end}, end, way.waypoint, way.distance, way.waypoint->distance == 0.0f};
+        {from.point, end}, onward, way.waypoint, way.distance, way.waypoint->distance == 0.0f};
 }
 
 static muster_straight straight_at(const muster_trail *trail, muster_vec2 point)
@@ -75,8 +80,9 @@ static void walk(const muster_trail *trail, muster_segment line, float share, mu
 {
     const muster_vec2 run = muster_scale(muster_sub(line.b, line.a), share);
     const float metres = muster_length(run);
-    hop->metres += metres;
-    if (trail->scene->slow_zone_count == 0)
+    const bool on_stair = muster_is_on_stair(&trail->scene->stairways, line.a);
+    hop->metres += on_stair ? metres / MUSTER_USUAL_STAIR_SHARES.down : metres;
+    if (trail->scene->zone_count == 0)
         return;
     const uint32_t probes = (uint32_t)muster_min(metres + 1.0f, MOST_PROBES);
     for (uint32_t i = 0; i < probes; i++) {

@@ -8,8 +8,8 @@
 /* A stretch of a way, up to the next neck. The last ends at an exit. */
 typedef struct {
     uint32_t lane;
-    float metres;
-    float drag; /* What slow ground adds to those metres. */
+    float metres; /* On the level, that take as long. */
+    float drag;   /* What slow zones add to those metres. */
 } muster_hop;
 
 #define MUSTER_NO_LANE UINT32_MAX

@@ -221,6 +221,19 @@ static muster_status give_goals(const muster_recruiter *self, const muster_place
     return status;
 }
 
+static muster_status check_heeds_hazards(const muster_scenario *scenario, const muster_group *group,
+                                         const muster_kind *kind, muster_error *error)
+{
+    for (size_t i = 0; (kind->seeks || kind->serial) && i < scenario->zones.count; i++)
+        if (scenario->zones.items[i].hazard)
+            return muster_reject(
+                error, group->source,
+                "kind '%s' finds its own way, and would not avoid the hazard '%s'; "
+                "give group '%s' another kind",
+                kind->name, scenario->zones.items[i].name, group->name);
+    return MUSTER_OK;
+}
+
 muster_status muster_recruit(const muster_recruiter *recruiter, const muster_group *group,
                              muster_recruits *recruits, muster_error *error)
 {
@@ -234,6 +247,8 @@ muster_status muster_recruit(const muster_recruiter *recruiter, const muster_gro
                              "kind '%s' plans its own ways, which cannot take stairs; with several "
                              "floors, use a kind such as 'walker' or 'orca'",
                              group->kind);
+    MUSTER_TRY(check_heeds_hazards(recruiter->navigation->terrain->scenario, group, recruits->kind,
+                                   error));
     recruits->guidance = group->is_body          ? MUSTER_STEERED
                          : recruits->kind->roams ? MUSTER_UNGUIDED
                                                  : MUSTER_GUIDED;

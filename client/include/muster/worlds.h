@@ -67,6 +67,13 @@ typedef struct {
     double width_m;  /* The clear width by which `profile: code` caps it; or 0. */
 } muster_site_info;
 
+typedef struct {
+    const char *name, *floor, *wkt;
+    double speed_factor; /* 1 if it slows nobody. */
+    bool hazard;
+    bool active; /* When the world was described. */
+} muster_zone_info;
+
 /* A number that differs from person to person. */
 typedef struct {
     const char *stated;       /* For people: its distribution, with defaults filled in. */
@@ -118,6 +125,8 @@ typedef struct {
     size_t input_count, inputs_left_out;
     const muster_input_info *const *inputs; /* The scenario, and then what was sent, in order. */
     const char *profile;                    /* "measured" or "code". */
+    size_t zone_count;
+    const muster_zone_info *const *zones;
 } muster_description;
 
 /* Sends the scenario file, and then the files that the daemon asks for, provided that the

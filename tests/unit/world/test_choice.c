@@ -149,6 +149,50 @@ START_TEST(nobody_turns_against_a_queue_in_a_passage)
 }
 END_TEST
 
+/* Two flights lead down from the ends of the upper floor to separate rooms. */
+#define TWO_FLIGHTS                                                                \
+    "floors:\n"                                                                    \
+    "  up: {plan: 'POLYGON ((0 0, 24 0, 24 8, 0 8, 0 0))', level: 3}\n"            \
+    "  down: {level: 0, plan: 'MULTIPOLYGON (((-12 0, -6 0, -6 8, -12 8, -12 0))," \
+    " ((30 0, 36 0, 36 8, 30 8, 30 0)))'}\n"                                       \
+    "stairs:\n"                                                                    \
+    "  a: {top: {floor: up, shape: 'LINESTRING (0 3.4, 0 4.6)'},"                  \
+    " bottom: {floor: down, shape: 'LINESTRING (-6 3.4, -6 4.6)'}}\n"              \
+    "  b: {top: {floor: up, shape: 'LINESTRING (24 3.4, 24 4.6)'},"                \
+    " bottom: {floor: down, shape: 'LINESTRING (30 3.4, 30 4.6)'}}\n"              \
+    "exits:\n"                                                                     \
+    "  west: {floor: down, shape: 'LINESTRING (-12 0, -12 8)'}\n"                  \
+    "  east: {floor: down, shape: 'LINESTRING (36 0, 36 8)'}\n"
+
+START_TEST(a_queue_for_a_stair_counts)
+{
+    start(TWO_FLIGHTS "groups: [{floor: up, count: 120, exit_choice: nearest, " IN_THE_WEST "}]",
+          NULL);
+    run_to(MUSTER_WORLD_COMPLETE);
+    const double nearest_s = progress().egress_time_s;
+    ck_assert_uint_eq(count_at("b"), 0);
+    start(TWO_FLIGHTS "groups: [{floor: up, count: 120, " IN_THE_WEST "}]", NULL);
+    run_to(MUSTER_WORLD_COMPLETE);
+    ck_assert(count_at("b") > 35 && count_at("b") == count_at("east"));
+    ck_assert_double_lt(progress().egress_time_s, 0.75 * nearest_s);
+}
+END_TEST
+
+START_TEST(a_zone_on_another_floor_counts)
+{
+    const char *const effects[] = {"hazard: true", "speed_factor: 0.1"};
+    char text[1200];
+    snprintf(text, sizeof text,
+             TWO_FLIGHTS "zones: {smoke: {floor: down, %s,"
+                         " shape: 'POLYGON ((-11 0, -7 0, -7 8, -11 8, -11 0))'}}\n"
+                         "groups: [{floor: up, positions: data}]",
+             effects[_i]);
+    start(text, "x,y\n9,4\n");
+    run_to(MUSTER_WORLD_COMPLETE);
+    ck_assert(count_at("east") == 1 && count_at("a") == 0);
+}
+END_TEST
+
 START_TEST(the_choice_is_the_same_on_any_back_end)
 {
     const char *const text =
@@ -190,6 +234,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, those_who_chose_an_exit_that_closes_take_another);
     tcase_add_test(tests, an_exit_that_opens_draws_on_the_queue);
     tcase_add_loop_test(tests, nobody_turns_against_a_queue_in_a_passage, 0, 3);
+    tcase_add_test(tests, a_queue_for_a_stair_counts);
+    tcase_add_loop_test(tests, a_zone_on_another_floor_counts, 0, 2);
     tcase_add_test(tests, the_choice_is_the_same_on_any_back_end);
     tcase_add_test(tests, a_faulty_exit_choice_is_refused);
 }
