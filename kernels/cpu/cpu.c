@@ -19,6 +19,7 @@ typedef struct {
     uint32_t *workspaces;       /* By worker. */
     size_t workspace_words;
     size_t sent_capacity;
+    uint32_t added; /* So many of the last rows have come since the last tick. */
     char apart[64]; /* Threads write the tally, and read the rest. */
     muster_tally tally;
 } cpu_backend;
@@ -45,6 +46,23 @@ static void brief_task(void *context, uint32_t task, uint32_t worker)
             tick->scene.batches[batch].kind->setup(tick, batch, first, end);
     for (uint32_t row = first; row < end; row++)
         muster_brief_row(tick, row);
+}
+
+/* Each added row comes with a change. If there is nothing else to tell, the others are spared. */
+static void brief(cpu_backend *self)
+{
+    muster_tick *tick = &self->tick;
+    muster_orders rest = tick->orders;
+    uint32_t changed = 0;
+    for (; rest.change_count > 0; rest.change_count--)
+        changed += rest.changes[rest.change_count - 1].count;
+    const uint32_t tasks = task_count(tick->now.count);
+    if (changed != self->added || muster_tick_needs_briefing(&rest))
+        muster_pool_run(self->pool, brief_task, tick, tasks);
+    else if (changed > 0)
+        for (uint32_t task = (tick->now.count - changed) / ROWS_PER_TASK; task < tasks; task++)
+            brief_task(tick, task, 0);
+    self->added = 0;
 }
 
 static void read_task(void *context, uint32_t task, uint32_t worker)
@@ -218,8 +236,7 @@ static muster_status step(muster_backend *base, const muster_orders *orders, uin
         tick->sent =
             muster_reserve(tick->sent, &self->sent_capacity, orders->most_sent, sizeof *tick->sent);
 
-    if (muster_tick_needs_briefing(orders))
-        muster_pool_run(self->pool, brief_task, tick, task_count(tick->now.count));
+    brief(self);
     if (muster_round_has_mail(&orders->round))
         muster_pool_run(self->pool, read_task, tick, task_count(tick->now.count));
     if (searching)
@@ -278,7 +295,10 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
 static muster_status add_rows(muster_backend *base, const muster_rows *rows, muster_error *error)
 {
     (void)error;
-    muster_rows_append(&((cpu_backend *)base)->tick.now, rows);
+    cpu_backend *self = (cpu_backend *)base;
+    const uint32_t before = self->tick.now.count;
+    muster_rows_append(&self->tick.now, rows);
+    self->added += self->tick.now.count - before;
     return MUSTER_OK;
 }
 
