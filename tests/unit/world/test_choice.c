@@ -149,6 +149,21 @@ START_TEST(nobody_turns_against_a_queue_in_a_passage)
 }
 END_TEST
 
+START_TEST(a_party_takes_one_exit)
+{
+    const char *const groups[] = {"count: 120, party: 4, " IN_THE_WEST,
+                                  "count: 40, party: 4, exit_choice: nearest, area: 'POLYGON ((11 "
+                                  "0, 13 0, 13 8, 11 8, 11 0))'"};
+    char text[600];
+    snprintf(text, sizeof text, HALL EXITS "groups: [{%s}]", groups[_i]);
+    start(text, NULL);
+    const outcome seen = watch();
+    ck_assert(seen.east > 0 && seen.west > 0);
+    for (uint32_t id = 0; id < seen.east + seen.west; id++)
+        ck_assert(seen.went_east[id] == seen.went_east[id - id % 4]);
+}
+END_TEST
+
 /* Two flights lead down from the ends of the upper floor to separate rooms. */
 #define TWO_FLIGHTS                                                                \
     "floors:\n"                                                                    \
@@ -234,6 +249,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, those_who_chose_an_exit_that_closes_take_another);
     tcase_add_test(tests, an_exit_that_opens_draws_on_the_queue);
     tcase_add_loop_test(tests, nobody_turns_against_a_queue_in_a_passage, 0, 3);
+    tcase_add_loop_test(tests, a_party_takes_one_exit, 0, 2);
     tcase_add_test(tests, a_queue_for_a_stair_counts);
     tcase_add_loop_test(tests, a_zone_on_another_floor_counts, 0, 2);
     tcase_add_test(tests, the_choice_is_the_same_on_any_back_end);
