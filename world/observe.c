@@ -54,6 +54,18 @@ void muster_world_people_cautions(const muster_world *world, muster_error *cauti
     muster_sources_caution(world, &cautions[MUSTER_WIDTH_CAUTIONS]);
 }
 
+uint32_t muster_world_people_to_come(const muster_world *world)
+{
+    uint32_t people = muster_crowd_lives(world->crowd)->to_come;
+    for (size_t i = 0; i < world->sources.all.count; i++) {
+        const muster_source_group *source = &world->sources.all.items[i];
+        const bool roams = world->groups.items[source->group].guidance == MUSTER_UNGUIDED;
+        for (uint32_t row = source->next; roams && row < source->rows.count; row++)
+            people -= muster_world_is_to_come(world, source->rows.id[row]);
+    }
+    return people;
+}
+
 const muster_arrival *muster_world_arrivals(const muster_world *world)
 {
     return world->ledger.arrivals.items;

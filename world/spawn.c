@@ -121,8 +121,9 @@ static void enrol(muster_world *world, const muster_group *group, const muster_r
                 (muster_roster){muster_copy_text(group->name), muster_copy_text(group->kind),
                                 (uint32_t)world->ledger.arrivals.count, group->count,
                                 group->is_body,
-                                muster_traits_of(group, &recruits->rows, world->scenario->dt), tick,
-                                (double)tick * world->scenario->dt});
+                                muster_traits_of(group, &recruits->rows, recruits->stair_shares,
+                                                 world->scenario->dt),
+                                tick, (double)tick * world->scenario->dt});
     muster_ledger_enrol(&world->ledger, recruits->guidance, group->count);
     world->last_progress = world->tick;
 }

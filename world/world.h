@@ -87,6 +87,9 @@ void muster_world_people_cautions(const muster_world *world, muster_error *cauti
 /* Costs nothing, whatever the crowd's size. */
 muster_progress muster_world_progress(const muster_world *world);
 
+/* Those of `to_come` who do not roam. */
+uint32_t muster_world_people_to_come(const muster_world *world);
+
 /* The first tick whose time is not before `time_s`. */
 uint64_t muster_world_tick_at(const muster_world *world, double time_s);
 

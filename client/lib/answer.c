@@ -108,7 +108,9 @@ const muster_group_info *answer_group(answer_builder *builder, const Muster__Gro
                 .first_id = group->first_id, .count = group->count, .tick = group->tick,
                 .time_s = group->time_s, .speed = trait_of(builder, group->speed),
                 .radius = trait_of(builder, group->radius),
-                .premovement = trait_of(builder, group->premovement));
+                .premovement = trait_of(builder, group->premovement),
+                .stair_down = trait_of(builder, group->stair_down),
+                .stair_up = trait_of(builder, group->stair_up));
 }
 
 const muster_event_info *answer_event(answer_builder *builder, const Muster__Scheduled *event)

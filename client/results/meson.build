@@ -13,7 +13,7 @@ results_dep = declare_dependency(
     'recording_writer.c', 'shapes.c', 'staged_file.c', 'summary.c', 'text.c',
     'collator.c', 'export/export.c', 'export/jupedsim.c', 'export/lines.c',
     'figures/congestion.c', 'figures/csv.c', 'figures/survey.c', 'figures/totals.c',
-    'figures/tracks.c',
+    'figures/tracks.c', 'figures/zone_use.c',
     'report/canvas.c', 'report/chart.c', 'report/curves.c', 'report/drawing.c', 'report/floors.c',
     'report/inputs.c', 'report/maps.c', 'report/page.c', 'report/plan.c', 'report/report.c',
     'report/tables.c', report_style,

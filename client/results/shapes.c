@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/memory.h"
-
 void start_geos(void)
 {
     static bool started;
@@ -67,6 +65,21 @@ void shape_trace(const GEOSGeometry *shape, shape_pen *pen, void *context)
         for (int hole = 0; polygon && hole < GEOSGetNumInteriorRings(part); hole++)
             trace_line(GEOSGetInteriorRingN(part, hole), pen, context);
     }
+}
+
+static void add_edge(void *context, double x, double y, bool from_last)
+{
+    shape_edges *edges = context;
+    muster_density_point to = {x, y};
+    muster_density_point from = from_last ? edges->items[edges->count - 1].b : to;
+    MUSTER_PUSH(*edges, (muster_density_wall){from, to});
+}
+
+shape_edges shape_edges_of(const GEOSGeometry *shape)
+{
+    shape_edges edges = {0};
+    shape_trace(shape, add_edge, &edges);
+    return edges;
 }
 
 static const GEOSGeometry *largest_part(const GEOSGeometry *plan)

@@ -25,6 +25,8 @@ static size_t page_size(size_t total, size_t first, size_t most)
 
 static Muster__Trait *trait_of(const muster_trait *trait, muster_answer *answer)
 {
+    if (!*trait->stated)
+        return NULL;
     Muster__Trait *told = muster_answer_message(answer, &muster__trait__descriptor);
     told->stated = muster_answer_text(answer, trait->stated);
     told->least = trait->least;
@@ -46,6 +48,8 @@ Muster__Group *muster_report_group(const muster_roster *roster, muster_answer *a
         group->speed = trait_of(&roster->traits.speed, answer);
         group->radius = trait_of(&roster->traits.radius, answer);
         group->premovement = trait_of(&roster->traits.premovement, answer);
+        group->stair_down = trait_of(&roster->traits.stair_down, answer);
+        group->stair_up = trait_of(&roster->traits.stair_up, answer);
     }
     return group;
 }

@@ -50,12 +50,12 @@ static muster_progress watch_sites(muster_timekeeper *keeper, const muster_world
     return now;
 }
 
-static void write_row(const muster_timekeeper *keeper, const muster_progress *now, uint32_t *row)
+static void write_row(const muster_timekeeper *keeper, const muster_world *world, uint32_t *row)
 {
-    const uint32_t to_come = 0;
-    const uint32_t head[MUSTER_TIMELINE_HEAD] = {now->agents - now->roaming - now->arrived -
-                                                     now->removed - to_come,
-                                                 now->arrived, now->removed, to_come};
+    const muster_progress now = muster_world_progress(world);
+    const uint32_t to_come = muster_world_people_to_come(world);
+    const uint32_t left = now.agents - now.roaming - now.arrived - now.removed - to_come;
+    const uint32_t head[MUSTER_TIMELINE_HEAD] = {left, now.arrived, now.removed, to_come};
     memcpy(mempcpy(row, head, sizeof head), keeper->latest, keeper->site_count * sizeof *row);
 }
 
@@ -80,21 +80,21 @@ void muster_timekeeper_look(muster_timekeeper *keeper, const muster_world *world
     keeper->counts.items =
         muster_reserve(keeper->counts.items, &keeper->counts.capacity,
                        keeper->counts.count + row_size(keeper), sizeof(uint32_t));
-    write_row(keeper, &now, keeper->counts.items + keeper->counts.count);
+    write_row(keeper, world, keeper->counts.items + keeper->counts.count);
     keeper->counts.count += row_size(keeper);
 }
 
 Muster__Timeline *muster_timekeeper_report(muster_timekeeper *keeper, const muster_world *world,
                                            muster_answer *answer)
 {
-    const muster_progress now = watch_sites(keeper, world);
+    watch_sites(keeper, world);
     Muster__Timeline *timeline = muster_answer_message(answer, &muster__timeline__descriptor);
     timeline->interval_s = (double)keeper->ticks_per_row * muster_world_scenario(world)->dt;
     timeline->n_counts = keeper->counts.count + row_size(keeper);
     timeline->counts = muster_answer_alloc(answer, timeline->n_counts, sizeof(uint32_t));
     if (keeper->counts.count)
         memcpy(timeline->counts, keeper->counts.items, keeper->counts.count * sizeof(uint32_t));
-    write_row(keeper, &now, timeline->counts + keeper->counts.count);
+    write_row(keeper, world, timeline->counts + keeper->counts.count);
     timeline->n_first_s = timeline->n_last_s = keeper->site_count;
     timeline->first_s = keeper->first_s;
     timeline->last_s = keeper->last_s;

@@ -52,8 +52,8 @@ def test_a_complete_run(muster):
     assert page.after("Egress time") == [f"{summary['egress_time_s']:g} s"]
     assert page.after("Arrived", 2) == ["20", "of 20"]
     assert page.after("State hash") == [summary["state_hash"]]
-    rows = page.after("Peak (1/s)", 14)
-    east, gate = rows[:7], rows[7:]
+    rows = page.after("Cap (1/s)", 16)
+    east, gate = rows[:8], rows[8:]
     assert (east[:3], gate[:3]) == (["east", "exit", "20"], ["gate", "door", "20"])
     first, last, flow = map(float, east[3:6])
     assert (last, flow) == pytest.approx((summary["egress_time_s"], 19 / (last - first)), abs=0.01)

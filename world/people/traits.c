@@ -3,32 +3,63 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "world/stairs.h"
+
 static const char *const law_names[] = {
     [MUSTER_NORMAL] = "normal", [MUSTER_LOGNORMAL] = "lognormal", [MUSTER_UNIFORM] = "uniform",
     [MUSTER_GAMMA] = "gamma",   [MUSTER_WEIBULL] = "weibull",
 };
 
-/* `listed` people have a value of their own in the file of positions. */
-static muster_trait state(const muster_distribution *law, uint32_t listed, uint32_t count)
+typedef struct {
+    char text[100];
+} phrase;
+
+static phrase phrase_of(const muster_distribution *law)
 {
-    muster_trait trait = {"", NAN, count ? 0 : NAN, NAN};
-    const char *besides = listed ? ", or as listed" : "";
-    if (listed && listed == count)
-        snprintf(trait.stated, sizeof trait.stated, "as listed");
-    else if (law->law == MUSTER_CONSTANT)
-        snprintf(trait.stated, sizeof trait.stated, "%g%s", law->a, besides);
+    phrase words = {""};
+    char shift[24] = "", most[24] = "";
+    if (law->shift != 0)
+        snprintf(shift, sizeof shift, "%g + ", law->shift);
+    if (law->max < MUSTER_MAX_TIME_S)
+        snprintf(most, sizeof most, " to %g", law->max);
+    if (law->law == MUSTER_CONSTANT)
+        snprintf(words.text, sizeof words.text, "%g", law->a);
     else if (law->law == MUSTER_UNIFORM)
-        snprintf(trait.stated, sizeof trait.stated, "uniform [%g, %g]%s", fmax(law->a, law->min),
-                 fmin(law->b, law->max), besides);
-    else if (law->shift > 0)
-        snprintf(trait.stated, sizeof trait.stated, "%g + %s [%g, %g], up to %g%s", law->shift,
-                 law_names[law->law], law->a, law->b, law->max, besides);
-    else if (law->max >= MUSTER_MAX_TIME_S)
-        snprintf(trait.stated, sizeof trait.stated, "%s [%g, %g], from %g%s", law_names[law->law],
-                 law->a, law->b, law->min, besides);
+        snprintf(words.text, sizeof words.text, "uniform [%g, %g]",
+                 fmax(law->a + law->shift, law->min), fmin(law->b + law->shift, law->max));
     else
-        snprintf(trait.stated, sizeof trait.stated, "%s [%g, %g], %g to %g%s", law_names[law->law],
-                 law->a, law->b, law->min, law->max, besides);
+        snprintf(words.text, sizeof words.text, "%.16s%.9s [%g, %g], from %g%.17s", shift,
+                 law_names[law->law], law->a, law->b, law->min, most);
+    return words;
+}
+
+static phrase phrase_of_speed(const muster_group *group)
+{
+    if (!group->population.name)
+        return phrase_of(&group->speed);
+    phrase words;
+    snprintf(words.text, sizeof words.text, "population %s", group->population.name);
+    return words;
+}
+
+static phrase phrase_of_stair(const muster_group *group, const muster_distribution *law,
+                              float share)
+{
+    if (group->has_stair_speed)
+        return phrase_of(law);
+    phrase words = {"by population"};
+    if (!group->population.name)
+        snprintf(words.text, sizeof words.text, "%g of the free speed", share);
+    return words;
+}
+
+/* `listed` people have a value of their own in the file of positions. */
+static muster_trait state(phrase words, uint32_t listed, uint32_t count)
+{
+    muster_trait trait = {"as listed", NAN, count ? 0 : NAN, NAN};
+    if (!listed || listed < count)
+        snprintf(trait.stated, sizeof trait.stated, "%s%s", words.text,
+                 listed ? ", or as listed" : "");
     return trait;
 }
 
@@ -39,16 +70,18 @@ static void take(muster_trait *trait, double value, uint32_t count)
     trait->mean += value / count;
 }
 
-muster_traits muster_traits_of(const muster_group *group, const muster_rows *rows, double dt)
+muster_traits muster_traits_of(const muster_group *group, const muster_rows *rows,
+                               const muster_stair_shares *shares, double dt)
 {
     uint32_t speeds = 0, starts = 0;
     for (uint32_t row = 0; group->people && row < rows->count; row++) {
         speeds += !isnan(group->people[row].speed);
         starts += !isnan(group->people[row].start);
     }
-    muster_traits traits = {state(&group->speed, speeds, rows->count),
-                            state(&group->radius, 0, rows->count),
-                            state(&group->premovement, starts, rows->count)};
+    muster_traits traits = {.speed = state(phrase_of_speed(group), speeds, rows->count),
+                            .radius = state(phrase_of(&group->radius), 0, rows->count),
+                            .premovement =
+                                state(phrase_of(&group->premovement), starts, rows->count)};
     if (group->population.name && speeds < rows->count)
         snprintf(traits.speed.stated, sizeof traits.speed.stated, "population %s%s",
                  group->population.name, speeds ? ", or as listed" : "");
@@ -56,6 +89,16 @@ muster_traits muster_traits_of(const muster_group *group, const muster_rows *row
         take(&traits.speed, rows->speed[row], rows->count);
         take(&traits.radius, rows->radius[row], rows->count);
         take(&traits.premovement, rows->delay[row] * dt, rows->count);
+    }
+    if (!shares)
+        return traits;
+    const muster_stair_shares usual = MUSTER_USUAL_STAIR_SHARES;
+    traits.stair_down =
+        state(phrase_of_stair(group, &group->stair_down, usual.down), 0, rows->count);
+    traits.stair_up = state(phrase_of_stair(group, &group->stair_up, usual.up), 0, rows->count);
+    for (uint32_t row = 0; row < rows->count; row++) {
+        take(&traits.stair_down, rows->speed[row] * shares[row].down, rows->count);
+        take(&traits.stair_up, rows->speed[row] * shares[row].up, rows->count);
     }
     return traits;
 }

@@ -3,6 +3,7 @@
 #define MUSTER_WORLD_TRAITS_H
 
 #include "kernels/rows.h"
+#include "kernels/stairs/portal.h"
 #include "world/scenario/scenario.h"
 
 typedef struct {
@@ -12,9 +13,11 @@ typedef struct {
 
 typedef struct {
     muster_trait speed, radius, premovement;
+    muster_trait stair_down, stair_up; /* Zeroed in a world without stairs. */
 } muster_traits;
 
-/* `rows` are the group's, as recruited. */
-muster_traits muster_traits_of(const muster_group *group, const muster_rows *rows, double dt);
+/* `rows` are the group's, as recruited, and so are `shares`, which are NULL without stairs. */
+muster_traits muster_traits_of(const muster_group *group, const muster_rows *rows,
+                               const muster_stair_shares *shares, double dt);
 
 #endif

@@ -84,6 +84,7 @@ typedef struct {
     const char *name, *kind;
     uint32_t first_id, count;                              /* Its agents have consecutive ids. */
     const muster_trait_info *speed, *radius, *premovement; /* NULL for a body. */
+    const muster_trait_info *stair_down, *stair_up;        /* NULL without stairs, too. */
     uint64_t tick; /* Its people come in from when the world has taken this many steps. */
     double time_s;
 } muster_group_info;

@@ -52,7 +52,8 @@ void csv_write_flows(FILE *out, const survey *all)
     }
 }
 
-static void put_total(FILE *out, const char *type, const char *name, const char *floor, total sum)
+static void put_total(FILE *out, const char *type, const char *name, const char *floor, total sum,
+                      double person_s)
 {
     put_text(out, type, ',');
     put_text(out, name, ',');
@@ -61,20 +62,27 @@ static void put_total(FILE *out, const char *type, const char *name, const char 
     put_number(out, sum.first_s, 3, ',');
     put_number(out, sum.last_s, 3, ',');
     put_number(out, sum.mean_flow, 3, ',');
-    put_number(out, sum.peak_flow, 3, '\n');
+    put_number(out, sum.peak_flow, 3, ',');
+    put_number(out, person_s, 1, '\n');
 }
 
 void csv_write_totals(FILE *out, const survey *all)
 {
     const muster_description *description = all->results->description;
-    fputs("type,name,floor,people,first_s,last_s,mean_flow_per_s,peak_flow_per_s\n", out);
+    fputs("type,name,floor,people,first_s,last_s,mean_flow_per_s,peak_flow_per_s,person_s\n", out);
     for (size_t i = 0; i < description->site_count; i++) {
         const muster_site_info *site = description->sites[i];
         put_total(out, muster_site_kind_name(site->kind), site->name, site->floor,
-                  total_of_site(all->results, i));
+                  total_of_site(all->results, i), NAN);
     }
     for (size_t i = 0; i < description->group_count; i++)
-        put_total(out, "group", description->groups[i]->name, "", total_of_group(all->results, i));
+        put_total(out, "group", description->groups[i]->name, "", total_of_group(all->results, i),
+                  NAN);
+    for (size_t i = 0; all->results->recorded && i < description->zone_count; i++) {
+        const zone_use *use = &all->zones[i];
+        put_total(out, "zone", use->info->name, use->info->floor,
+                  (total){use->people, use->first_s, use->last_s, NAN, NAN}, use->person_s);
+    }
 }
 
 void csv_write_congestion(FILE *out, const survey *all)

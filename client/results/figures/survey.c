@@ -3,25 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "client/results/shapes.h"
-
-typedef MUSTER_ARRAY(muster_density_wall) wall_list;
-
-static void add_wall(void *context, double x, double y, bool from_last)
-{
-    wall_list *walls = context;
-    muster_density_point to = {x, y};
-    muster_density_point from = from_last ? walls->items[walls->count - 1].b : to;
-    MUSTER_PUSH(*walls, (muster_density_wall){from, to});
-}
-
 static muster_density *density_on(const muster_floor_info *floor)
 {
     GEOSGeometry *plan = shape_read(floor->wkt);
     if (!plan)
         return NULL;
-    wall_list walls = {0};
-    shape_trace(plan, add_wall, &walls);
+    shape_edges walls = shape_edges_of(plan);
     muster_density *density = muster_density_create(walls.items, walls.count);
     free(walls.items);
     GEOSGeom_destroy(plan);
@@ -42,6 +29,9 @@ survey survey_begin(const muster_results *results)
         if (!floor->info->stair)
             track_set_init(&floor->tracks, results);
     }
+    all.zones = MUSTER_NEW(zone_use, description->zone_count);
+    for (size_t i = 0; i < description->zone_count; i++)
+        all.zones[i] = zone_use_begin(description->zones[i], results->summary->world->agents);
     return all;
 }
 
@@ -52,6 +42,9 @@ void survey_release(survey *all)
         free(all->floors[i].spots.items);
         track_set_release(&all->floors[i].tracks);
     }
+    for (size_t i = 0; i < all->results->description->zone_count; i++)
+        zone_use_release(&all->zones[i]);
+    free(all->zones);
     free(all->floors);
     free(all->places.items);
 }
@@ -89,6 +82,10 @@ static muster_status take_frame(void *context, uint64_t frame, const muster_crow
         floor->most_people = crowd->count;
     if (floor->density && frame % all->frames_per_sample == 0)
         sample_density(floor, (uint32_t)(frame / all->frames_per_sample), crowd);
+    const muster_description *description = all->results->description;
+    for (size_t i = 0; crowd->count && i < description->zone_count; i++)
+        if (strcmp(description->zones[i]->floor, floor->info->name) == 0)
+            zone_use_add(&all->zones[i], crowd, frame, description->fps);
     return track_set_add(&floor->tracks, frame, crowd, error);
 }
 

@@ -1,9 +1,10 @@
-/* What a run's recording shows: tracks, densities and congestion, floor by floor. */
+/* What a run's recording shows: tracks, densities, congestion and the use of zones. */
 #ifndef MUSTER_FIGURES_SURVEY_H
 #define MUSTER_FIGURES_SURVEY_H
 
 #include "base/density.h"
 #include "client/results/figures/tracks.h"
+#include "client/results/figures/zone_use.h"
 
 /* Counts and times are in samples. */
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t frames_per_sample;
     double sample_s;
     surveyed_floor *floors;          /* As in the description. */
+    zone_use *zones;                 /* Likewise. */
     MUSTER_ARRAY(congestion) places; /* The longest first. */
 } survey;
 

@@ -31,7 +31,7 @@ static void write_y_axis(chart *frame)
 static void write_x_axis(const chart *frame, const char *title)
 {
     const double step =
-        report_round_step((frame->max_x - frame->min_x) / (frame->is_small ? 2.5 : 4));
+        report_round_step((frame->max_x - frame->min_x) / (frame->is_small ? 2 : 4));
     const double first = step * ceil(frame->min_x / step - 1e-9);
     for (int i = 0; share_of_width(frame, first + i * step) <= 1 + 1e-9; i++)
         fprintf(frame->out,

@@ -108,7 +108,7 @@ void report_flows(FILE *out, const muster_results *results)
         for (size_t bar = flow_bars(timeline, used[i], per_bar, points); bar-- > 0;)
             frame.max_y = fmax(frame.max_y, points[bar].y);
 
-    page_section_begin(out, "Flow over time", used_count > 9);
+    page_section_begin(out, "Flow over time", used_count > 3);
     fputs("<div class=\"multiples\">\n", out);
     for (size_t i = 0; i < used_count; i++)
         write_flow_chart(frame, summary->sites[used[i]], points,

@@ -54,6 +54,12 @@ static void find_landmarks(drawing *figure)
     }
     add_sites(figure, MUSTER_SITE_PLACE);
     add_sites(figure, MUSTER_SITE_DOOR);
+    for (size_t i = 0; i < description->zone_count; i++) {
+        const muster_zone_info *zone = description->zones[i];
+        if (is_here(figure, zone->floor))
+            add_landmark(figure, (landmark){zone->name, zone->hazard ? "hazard" : "zone", "", NULL},
+                         zone->wkt);
+    }
 }
 
 bool drawing_begin(drawing *figure, FILE *out, const muster_results *results,

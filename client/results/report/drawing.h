@@ -8,7 +8,7 @@
 
 typedef enum { FULL_WIDTH, HALF_WIDTH, THUMBNAIL } drawing_size;
 
-/* A site, or an end of a stair, as far as it is in the picture. */
+/* A site, a zone or an end of a stair, as far as it is in the picture. */
 typedef struct {
     const char *name, *class;
     const char *sign; /* HTML that follows the name. */

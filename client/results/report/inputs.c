@@ -28,6 +28,7 @@ static void write_details(FILE *out, const muster_results *results, bool stands_
                  text_format("Muster %s, %s", description->release, summary->backend));
     if (strcmp(description->release, muster_version()) != 0)
         write_detail(out, "Report by", text_format("Muster %s", muster_version()));
+    write_detail(out, "Profile", text_format("%s", description->profile));
     write_detail(out, "Seed", text_format("%" PRIu64, description->seed));
     write_detail(out, "State hash", text_format("%016" PRIx64, summary->state_hash));
     write_detail(
@@ -60,12 +61,20 @@ static void write_people(FILE *out, const muster_description *description)
     if (!description->group_count)
         return;
     page_section_begin(out, "What the groups were like", true);
-    page_table_begin(out, "<Group|<Free speed (m/s)|<Radius (m)|<Pre-movement (s)");
+    bool has_stairs = description->floors[description->floor_count - 1]->stair;
+    page_table_begin(
+        out, has_stairs
+                 ? "<Group|<Free speed (m/s)|<Down stairs|<Up stairs|<Radius (m)|<Pre-movement (s)"
+                 : "<Group|<Free speed (m/s)|<Radius (m)|<Pre-movement (s)");
     for (size_t i = 0; i < description->group_count && i < MAX_ROWS; i++) {
         const muster_group_info *group = description->groups[i];
         fprintf(out, "<tr class=\"g%zu\">", i % GROUP_HUES);
         page_text_cell(out, "<i class=\"key\"></i>", group->name);
         write_trait_cell(out, group->speed, 2);
+        if (has_stairs) {
+            write_trait_cell(out, group->stair_down, 2);
+            write_trait_cell(out, group->stair_up, 2);
+        }
         write_trait_cell(out, group->radius, 2);
         write_trait_cell(out, group->premovement, 1);
         fputs("</tr>\n", out);

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "client/results/report/drawing.h"
-#include "client/results/report/page.h"
+#include "client/results/report/sections.h"
 
-enum { MOST_BANDS = 6, LEAST_SQUARE_PX = 4, MOST_PINS = 20 };
+enum { MOST_BANDS = 6, LEAST_SQUARE_PX = 4 };
 
 /* A value is in the last band whose limit it passes; band 0 is not drawn. */
 typedef struct {
@@ -151,7 +151,7 @@ void draw_map(FILE *out, const survey *all, const surveyed_floor *floor, map_kin
         drawing_add_stuck(&figure);
     drawing_seal(&figure);
     const bool has_pins = kind == MAP_OF_CONGESTION || floor->info->stair;
-    for (size_t i = all->places.count < MOST_PINS ? all->places.count : MOST_PINS;
+    for (size_t i = all->places.count < MOST_PLACES_SHOWN ? all->places.count : MOST_PLACES_SHOWN;
          has_pins && i-- > 0;) {
         const congestion *place = &all->places.items[i];
         if (place->floor == floor)

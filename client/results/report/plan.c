@@ -67,6 +67,13 @@ static void write_legend(FILE *out, const muster_results *results, const track_s
             fprintf(out, "<li class=\"%s\"><i class=\"key square\"></i>%s</li>\n", kind, kind);
         kinds_shown |= bit;
     }
+    bool zones[2] = {0};
+    for (size_t i = 0; i < description->zone_count; i++)
+        zones[description->zones[i]->hazard] = true;
+    if (zones[false])
+        fputs("<li class=\"zone\"><i class=\"key square\"></i>zone</li>\n", out);
+    if (zones[true])
+        fputs("<li class=\"hazard\"><i class=\"key square\"></i>hazard</li>\n", out);
     fputs("</ul>\n", out);
 }
 

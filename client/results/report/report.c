@@ -44,7 +44,7 @@ static void write_egress_figure(FILE *out, const muster_summary *summary)
     char remark[2 * NUMBER_TEXT_SIZE] = "from time 0";
     if (isnan(summary->egress_time_s))
         snprintf(remark, sizeof remark, "none: the run is not complete");
-    else if (summary->alarm_s <= summary->egress_time_s)
+    else if (summary->alarm_s > 0 && summary->alarm_s <= summary->egress_time_s)
         snprintf(remark, sizeof remark, "%s s after the alarm",
                  text_number(summary->egress_time_s - summary->alarm_s, 2).text);
     char *left_out = summary_left_out(summary);
@@ -143,6 +143,7 @@ void report_write(FILE *out, const char *title, const report_opening *opening, s
     report_flows(out, results);
     report_congestion(out, all);
     report_floors(out, all);
+    report_zones(out, all);
     report_groups(out, results);
     report_inputs(out, results, !opening);
     fputs("</main>\n</body>\n</html>\n", out);

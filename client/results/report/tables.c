@@ -5,7 +5,7 @@
 #include "client/results/report/sections.h"
 #include "client/results/summary.h"
 
-enum { MAX_ROWS = 500, MAX_STUCK_ROWS = 20, MAX_CONGESTION_ROWS = 20, FEW_ROWS = 12 };
+enum { MAX_ROWS = 500, MAX_STUCK_ROWS = 20, FEW_ROWS = 12 };
 
 /* The floor's column comes between the two parts, in a building that has several. */
 static void begin_table(FILE *out, const muster_description *description, const char *before,
@@ -31,13 +31,15 @@ static void write_site(FILE *out, const muster_results *results, size_t index)
     fprintf(out, "<tr class=\"%s\">", kind);
     page_text_cell(out, "<i class=\"key square\"></i>", site->name);
     page_text_cell(out, "", kind);
-    write_floor_cell(out, results->description, site->floor);
+    write_floor_cell(out, results->description,
+                     site->kind == MUSTER_SITE_STAIR ? "—" : site->floor);
     page_count_cell(out, sum.people);
     page_bar_cell(out, (double)sum.people / summary_people(results->summary->world));
     page_number_cell(out, sum.first_s, 2);
     page_number_cell(out, sum.last_s, 2);
     page_number_cell(out, sum.mean_flow, 2);
     page_number_cell(out, sum.peak_flow, 2);
+    page_number_cell(out, site->max_flow > 0 ? site->max_flow : NAN, 2);
     fputs("</tr>\n", out);
 }
 
@@ -51,17 +53,17 @@ void report_sites(FILE *out, const muster_results *results)
                                                          : "Use of exits, places and doors",
                        count > FEW_ROWS);
     begin_table(out, results->description, "<Name|<Type",
-                "People||First (s)|Last (s)|Flow (1/s)|Peak (1/s)");
+                "People||First (s)|Last (s)|Flow (1/s)|Peak (1/s)|Cap (1/s)");
     for (size_t i = 0; i < count && i < MAX_ROWS; i++)
         write_site(out, results, i);
     page_table_end(out, count, MAX_ROWS, TOTALS_FILE);
-    page_note(
-        out,
-        "The flow is the mean from the first person to the last, idle spells included, and "
-        "the peak is that of the busiest %d s; both need ten people. A place counts those who "
-        "are in it at the end. A door counts passages%s.",
-        PEAK_WINDOW_S,
-        has_storeys(results->description) ? ", and so does a stair, halfway along" : "");
+    page_note(out,
+              "The flow is the mean from the first person to the last, idle spells included, and "
+              "the peak is that of the busiest %d s; both need ten people. The cap is the one in "
+              "force at the end. A place counts those who are in it at the end. A door counts "
+              "passages%s.",
+              PEAK_WINDOW_S,
+              has_storeys(results->description) ? ", and so does a stair, halfway along" : "");
     page_section_end(out);
 }
 
@@ -97,9 +99,9 @@ static void write_verdict(FILE *out, const survey *all)
     if (isnan(survey_evacuation_s(all)))
         fputs("The run is not complete, so there is no share to judge by.</p>\n", out);
     else if (significant)
-        fprintf(out,
-                "<b>In %s it is significant</b>: it lasted over %g %% of the evacuation.</p>\n",
-                text_count(significant).text, 100 * SIGNIFICANT_SHARE);
+        fprintf(out, "<b>It is significant%s%s</b>: it lasted over %g %% of the evacuation.</p>\n",
+                all->places.count > 1 ? " in " : "",
+                all->places.count > 1 ? text_count(significant).text : "", 100 * SIGNIFICANT_SHARE);
     else
         fprintf(out, "In none did it last over %g %% of the evacuation.</p>\n",
                 100 * SIGNIFICANT_SHARE);
@@ -128,7 +130,7 @@ void report_congestion(FILE *out, const survey *all)
 {
     if (!all->results->summary->world->agents)
         return;
-    page_section_begin(out, "Congestion", false);
+    page_section_begin(out, "Congestion", all->places.count > FEW_ROWS);
     if (!all->results->recorded) {
         fputs("<p><b>Not measured.</b> Density is taken from the recording, and this run has none. "
               "Run it again without --no-record.</p>\n",
@@ -140,11 +142,45 @@ void report_congestion(FILE *out, const survey *all)
     if (all->places.count) {
         begin_table(out, all->results->description, "",
                     "<Near|x, y (m)|Area (m²)|Peak (1/m²)|When (s)|Duration (s)|Share (%)");
-        for (size_t i = 0; i < all->places.count && i < MAX_CONGESTION_ROWS; i++)
+        for (size_t i = 0; i < all->places.count && i < MOST_PLACES_SHOWN; i++)
             write_place(out, all, i);
-        page_table_end(out, all->places.count, MAX_CONGESTION_ROWS, CONGESTION_FILE);
+        page_table_end(out, all->places.count, MOST_PLACES_SHOWN, CONGESTION_FILE);
     }
     write_method(out, all);
+    page_section_end(out);
+}
+
+static void write_zone(FILE *out, const muster_results *results, const zone_use *use)
+{
+    fprintf(out, "<tr class=\"%s\">", use->info->hazard ? "hazard" : "zone");
+    page_text_cell(out, "<i class=\"key square\"></i>", use->info->name);
+    write_floor_cell(out, results->description, use->info->floor);
+    page_text_cell(out, "", use->info->hazard ? "yes" : "no");
+    page_number_cell(out, use->info->speed_factor, 2);
+    page_number_cell(out, use->area_m2, 1);
+    page_number_cell(out, results->recorded ? (double)use->people : NAN, 0);
+    page_number_cell(out, use->people ? use->person_s / use->people : NAN, 1);
+    page_number_cell(out, use->first_s, 1);
+    page_number_cell(out, use->last_s, 1);
+    fputs("</tr>\n", out);
+}
+
+void report_zones(FILE *out, const survey *all)
+{
+    const size_t count = all->results->description->zone_count;
+    if (!count)
+        return;
+    page_section_begin(out, "Zones", count > FEW_ROWS);
+    begin_table(out, all->results->description, "<Name",
+                "<Hazard|Speed factor|Area (m²)|People|Mean stay (s)|First (s)|Last (s)");
+    for (size_t i = 0; i < count && i < MAX_ROWS; i++)
+        write_zone(out, all->results, &all->zones[i]);
+    page_table_end(out, count, MAX_ROWS, TOTALS_FILE);
+    page_note(
+        out, "%s",
+        all->results->recorded
+            ? "Everyone who was in the zone in a recorded frame, whether it was active or not."
+            : "Who was in them is not measured, as this run was not recorded.");
     page_section_end(out);
 }
 
