@@ -17,7 +17,8 @@ muster_status muster_find_surface(const muster_scenario *scenario, const char *n
     }
     if (!is_named)
         return muster_fail(error, MUSTER_INVALID,
-                           "the world has several floors; say which, from %s", names.text);
+                           "the world has several floors; set the option 'floor' to one of %s",
+                           names.text);
     return muster_fail(error, MUSTER_INVALID, "the world has no floor '%.128s'; choose from %s",
                        name, names.text);
 }

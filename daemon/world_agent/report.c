@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "daemon/quotas.h"
+#include "daemon/world_agent/plans.h"
 #include "daemon/world_agent/recorder.h"
 #include "kernels/scene.h"
 #include "proto/utf8.h"
@@ -99,71 +100,6 @@ muster_status muster_report_whereabouts(muster_world *world, uint32_t id, muster
     return MUSTER_OK;
 }
 
-static char *wkt_of(const GEOSGeometry *shape, muster_answer *answer)
-{
-    GEOSContextHandle_t geos = muster_geos();
-    GEOSWKTWriter *writer = GEOSWKTWriter_create_r(geos);
-    GEOSWKTWriter_setTrim_r(geos, writer, true);
-    char *written = GEOSWKTWriter_write_r(geos, writer, shape);
-    GEOSWKTWriter_destroy_r(geos, writer);
-    if (!written) {
-        muster_error_write(&answer->error, (muster_source){0}, "cannot write a shape as WKT: %s",
-                           muster_geos_error());
-        return NULL;
-    }
-    char *wkt = muster_answer_text(answer, written);
-    GEOSFree_r(geos, written);
-    return wkt;
-}
-
-static char *line_wkt(muster_point a, muster_point b, muster_answer *answer)
-{
-    const double ends[] = {a.x, a.y, b.x, b.y};
-    GEOSGeometry *line = GEOSGeom_createLineString_r(
-        muster_geos(), GEOSCoordSeq_copyFromBuffer_r(muster_geos(), ends, 2, false, false));
-    char *wkt = wkt_of(line, answer);
-    muster_geos_destroy(line);
-    return wkt;
-}
-
-static Muster__StairEnd *describe_end(const muster_scenario *scenario, muster_stair_end end,
-                                      const muster_point *on_stair, muster_answer *answer)
-{
-    Muster__StairEnd *described = muster_answer_message(answer, &muster__stair_end__descriptor);
-    described->floor = scenario->surfaces.items[end.floor].name;
-    described->wkt = line_wkt(end.a, end.b, answer);
-    described->stair_wkt = line_wkt(on_stair[0], on_stair[1], answer);
-    return described->wkt && described->stair_wkt ? described : NULL;
-}
-
-static bool describe_floors(const muster_scenario *scenario, Muster__Description *description,
-                            muster_answer *answer)
-{
-    size_t count = description->n_floors = scenario->surfaces.count;
-    description->floors = muster_answer_messages(answer, &muster__floor__descriptor, count);
-    for (size_t i = 0; i < count; i++) {
-        const muster_surface *surface = &scenario->surfaces.items[i];
-        Muster__Floor *floor = description->floors[i];
-        floor->name = surface->name;
-        floor->level_m = surface->level;
-        GEOSArea_r(muster_geos(), surface->plan, &floor->area_m2);
-        floor->wkt = wkt_of(surface->plan, answer);
-        if (!floor->wkt)
-            return false;
-        if (i < scenario->floor_count)
-            continue;
-        const muster_stair *stair = &scenario->stairs.items[i - scenario->floor_count];
-        const muster_point head[] = {stair->top.a, stair->top.b};
-        floor->stair = muster_answer_message(answer, &muster__stair__descriptor);
-        floor->stair->length_m = stair->length;
-        floor->stair->top = describe_end(scenario, stair->top, head, answer);
-        floor->stair->bottom = describe_end(scenario, stair->bottom, stair->foot, answer);
-        if (!floor->stair->top || !floor->stair->bottom)
-            return false;
-    }
-    return true;
-}
-
 static bool describe_sites(const muster_scenario *scenario, Muster__Description *description,
                            muster_answer *answer)
 {
@@ -175,7 +111,7 @@ static bool describe_sites(const muster_scenario *scenario, Muster__Description 
         described->name = site->name;
         described->type = site_types[site->type];
         described->floor = scenario->surfaces.items[site->surface].name;
-        described->wkt = wkt_of(site->shape, answer);
+        described->wkt = muster_report_wkt(site->shape, answer);
         if (!described->wkt)
             return false;
     }
@@ -196,7 +132,7 @@ static bool describe_zones(const muster_world *world, Muster__Description *descr
         described->speed_factor = zone->speed_factor;
         described->hazard = zone->hazard;
         described->active = muster_world_zone_is_active(world, i);
-        described->wkt = wkt_of(zone->shape, answer);
+        described->wkt = muster_report_wkt(zone->shape, answer);
         if (!described->wkt)
             return false;
     }
@@ -230,7 +166,7 @@ Muster__Description *muster_report_description(const muster_world *world, muster
     const muster_scenario *scenario = muster_world_scenario(world);
     Muster__Description *description =
         muster_answer_message(answer, &muster__description__descriptor);
-    if (!describe_floors(scenario, description, answer) ||
+    if (!muster_report_floors(scenario, description, answer) ||
         !describe_sites(scenario, description, answer) ||
         !describe_zones(world, description, answer))
         return NULL;

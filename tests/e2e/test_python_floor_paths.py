@@ -130,7 +130,7 @@ def test_each_row_of_a_batch_has_its_own_status(world):
 
 
 def test_a_floor_must_be_named(world):
-    with pytest.raises(package.Invalid, match="several floors; say which, from 'ground', 'first'"):
+    with pytest.raises(package.Invalid, match=r"several floors; .* one of 'ground', 'first'"):
         world.path(START, GOAL)
     with pytest.raises(package.Invalid, match="no floor 'attic'; choose from 'ground'"):
         world.path(START, GOAL, floor="first", to_floor="attic")

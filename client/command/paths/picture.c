@@ -5,15 +5,14 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "client/results/report/canvas.h"
-#include "client/results/report/page.h"
+#include "client/command/paths/caption.h"
 #include "picture_style.h"
 
 const char *const graph_words[] = {"", "grid", "quadtree", "navmesh", NULL};
 const char *const planner_words[] = {"shortest", "astar", "theta", "phi", "cone", NULL};
 
 /* In the canvas's units. */
-enum { MARGIN = 200, PADDING = 200, HEAD = 720, FOOT = 480, LEAST_WIDTH = 8600, LEAST_CELL = 30 };
+enum { PADDING = 200, HEAD = 720, FOOT = 480, LEAST_WIDTH = 8600, LEAST_CELL = 30 };
 enum { FINE_FIGURES = 5000, FEW_CORNERS = 60 };
 
 typedef struct {
@@ -22,6 +21,11 @@ typedef struct {
     double y_sign;    /* The canvas's y grows upwards. */
     const char *many; /* A class, for more than one path. */
 } drawing;
+
+bool picture_shows_floor(const path_picture *picture, const char *floor)
+{
+    return !picture->options->floor || !floor || strcmp(floor, picture->options->floor) == 0;
+}
 
 /* An end may lie anywhere. One that is off the plan is shown at the rim. */
 static void draw_to(drawing *figure, muster_vector point, bool from_last)
@@ -174,17 +178,12 @@ static void draw_way(drawing *figure, const muster_path_info *path)
             draw_dot(figure, "corner", path->points[i]);
 }
 
-static bool is_drawn(const drawing *figure, const char *floor)
-{
-    const char *drawn = figure->picture->options->floor;
-    return !drawn || !floor || strcmp(floor, drawn) == 0;
-}
-
 /* Those parts of it that are on the floor where it starts. */
 static void draw_stretches(drawing *figure, const muster_path_info *path)
 {
     for (size_t first = 0, end = 0; first < path->point_count; first = end + 1) {
-        for (end = first; end < path->point_count && is_drawn(figure, path->floors[end]);)
+        for (end = first;
+             end < path->point_count && picture_shows_floor(figure->picture, path->floors[end]);)
             end++;
         if (end > first)
             draw_way(figure,
@@ -196,7 +195,7 @@ static void draw_stretches(drawing *figure, const muster_path_info *path)
 
 static void draw_query(drawing *figure, muster_path_ends ends, const muster_path_info *path)
 {
-    bool ends_here = is_drawn(figure, figure->picture->options->to_floor);
+    bool ends_here = picture_shows_floor(figure->picture, figure->picture->options->to_floor);
     if (path->point_count) {
         draw_stretches(figure, path);
         ends = (muster_path_ends){path->points[0], path->points[path->point_count - 1]};
@@ -213,87 +212,6 @@ static void draw_query(drawing *figure, muster_path_ends ends, const muster_path
     draw_dot(figure, "goal", ends.to);
     if (!isnan(path->nearest.x))
         draw_dot(figure, "nearest", path->nearest);
-}
-
-static size_t count_with(const path_picture *picture, muster_path_status status)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < picture->count; i++)
-        count += picture->paths[i].status == status;
-    return count;
-}
-
-static void write_heading(const drawing *figure)
-{
-    const path_picture *picture = figure->picture;
-    const muster_graph_drawing *graph = picture->graph;
-    FILE *out = figure->sheet.out;
-    fprintf(out, "<text class=\"title\" x=\"%d\" y=\"330\">", MARGIN);
-    text_write_html(out, picture->title);
-    if (picture->options->floor) {
-        fputs(", on ", out);
-        text_write_html(out, picture->options->floor);
-    }
-    if (!is_drawn(figure, picture->options->to_floor)) {
-        fputs(", towards ", out);
-        text_write_html(out, picture->options->to_floor);
-    }
-    if (picture->asked != 1)
-        fprintf(out, ": %s of %s found", text_count(count_with(picture, MUSTER_PATH_FOUND)).text,
-                text_count(picture->count).text);
-    else if (picture->paths->status == MUSTER_PATH_FOUND)
-        fprintf(out, ": %s m", text_number(picture->paths->length, 2).text);
-    else
-        fprintf(out, ": %s", muster_path_status_name(picture->paths->status));
-    if (picture->count < picture->asked)
-        fprintf(out, ", an even sample of %s", text_count(picture->asked).text);
-
-    fprintf(out, "</text>\n<text x=\"%d\" y=\"560\">%s on the %s", MARGIN,
-            planner_words[picture->options->planner],
-            graph->graph <= MUSTER_GRAPH_NAVMESH ? graph_words[graph->graph] : "graph");
-    if (graph->cell_size > 0)
-        fprintf(out, " · cells of %g m", graph->cell_size);
-    fprintf(out, " · radius %g m%s%s</text>\n", picture->options->radius,
-            picture->options->flags & MUSTER_SMOOTH ? " · smoothed" : "",
-            shows_cells(figure) ? "" : " · the cells are too many to show");
-}
-
-static void write_legend(const drawing *figure, long width, long y)
-{
-    const path_picture *picture = figure->picture;
-    const muster_graph_drawing *graph = picture->graph;
-    size_t found = count_with(picture, MUSTER_PATH_FOUND);
-    bool paced = found && picture->paths->speeds;
-    const struct {
-        bool shown;
-        const char *class, *stroke, *words;
-    } keys[] = {
-        {true, "start", "m90 0h1", "start"},
-        {is_drawn(figure, picture->options->to_floor), "goal", "m90 0h1", "goal"},
-        {found > 0, "way", "h150", "path"},
-        {paced, "pace1", "h150", "slower"},
-        {paced, "pace0", "h150", "under half speed"},
-        {found + count_with(picture, MUSTER_PATH_INVALID) < picture->count, "miss", "h160",
-         "no path"},
-        {picture->count && !isnan(picture->paths->nearest.x), "nearest", "m90 0h1", "nearest"},
-        {graph->open_doors.count > 0, "open", "h170", "open door"},
-        {graph->closed_doors.count > 0, "closed", "h140", "closed door"},
-        {picture->options->radius > 0 || (graph->boxes.count && !graph->is_map), "floor",
-         "m30 -60h130v120h-130z", "off the graph"},
-    };
-    FILE *out = figure->sheet.out;
-    long x = MARGIN;
-    for (size_t i = 0; i < MUSTER_COUNT_OF(keys); i++) {
-        if (!keys[i].shown)
-            continue;
-        fprintf(out, "<path class=\"%s\" d=\"M%ld %ld%s\"/><text x=\"%ld\" y=\"%ld\">%s</text>\n",
-                keys[i].class, x, y - 40, keys[i].stroke, x + 220, y, keys[i].words);
-        x += 380 + 60 * (long)strlen(keys[i].words);
-    }
-    double bar_m = report_round_step(1000 / figure->sheet.units_per_m);
-    long bar = lround(bar_m * figure->sheet.units_per_m), left = width - MARGIN - bar;
-    fprintf(out, "<path class=\"bar\" d=\"M%ld 500v60h%ldv-60\"/>\n", left, bar);
-    fprintf(out, "<text x=\"%ld\" y=\"560\" text-anchor=\"end\">%g m</text>\n", left - 70, bar_m);
 }
 
 static shape_box bounds(const drawing *figure)
@@ -325,7 +243,7 @@ void picture_write(FILE *out, const path_picture *picture)
             "<rect class=\"ground\" x=\"%d\" y=\"%d\" width=\"%ld\" height=\"%ld\" rx=\"80\"/>\n",
             width / UNITS_PER_PIXEL, height / UNITS_PER_PIXEL, width, height, picture_style, MARGIN,
             HEAD, ground_width, ground_height);
-    write_heading(&figure);
+    caption_write_heading(&figure.sheet, picture, shows_cells(&figure));
     fprintf(out, "<g id=\"plan\" transform=\"translate(%ld %d)\">\n", (width - size.x) / 2,
             HEAD + PADDING);
     draw_plan(&figure);
@@ -333,6 +251,6 @@ void picture_write(FILE *out, const path_picture *picture)
         if (picture->paths[i].status != MUSTER_PATH_INVALID)
             draw_query(&figure, picture->ends[i], &picture->paths[i]);
     fputs("</g>\n", out);
-    write_legend(&figure, width, height - MARGIN);
+    caption_write_legend(&figure.sheet, picture, width, height - MARGIN);
     fputs("</svg>\n", out);
 }

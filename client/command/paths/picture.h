@@ -17,6 +17,9 @@ typedef struct {
     size_t count, asked; /* So many are drawn, of so many queries. */
 } path_picture;
 
+/* It shows the floor where its paths start, for which NULL stands too. */
+bool picture_shows_floor(const path_picture *picture, const char *floor);
+
 void picture_write(FILE *out, const path_picture *picture);
 
 #endif
