@@ -17,7 +17,7 @@
 
 enum { MUSTER_MOST_CLOSE_WALLS = 8 };
 
-/* A passage is final once the body is this far from the door. */
+/* A passage is final once the body is this far from the door, and from any stair. */
 #define MUSTER_DOORWAY_M 0.5f
 
 /* The usual case, in vector form. Leaves the body in place if its leeway has run out. */
@@ -193,7 +193,8 @@ MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
     muster_passage path = {{from, muster_slide(walls, close, from, step, radius)}, false};
 
     const muster_doorstep doorstep = muster_find_doorstep(stairways, path.line);
-    if (!outlook.in_doorway && doorstep.distance > MUSTER_DOORWAY_M)
+    const bool on_stair = muster_is_on_stair(stairways, from);
+    if (!outlook.in_doorway && !on_stair && doorstep.distance > MUSTER_DOORWAY_M)
         rows->last_door[row] = 0;
     bool crosses = doorstep.entered >= 0;
     if (crosses) {
@@ -214,7 +215,7 @@ MUSTER_FN void muster_move_with_care(const muster_tick *tick, uint32_t row)
     /* The discount covers the rounding of many small steps. */
     float to_line = muster_min(outlook.to_door, doorstep.distance);
     float leeway = 0.9f * muster_min(outlook.to_wall - radius, to_line) - muster_length(moved);
-    bool watched = rows->last_door[row] || crosses || muster_is_on_stair(stairways, from);
+    bool watched = rows->last_door[row] || crosses || on_stair;
     rows->leeway[row] = watched ? 0.0f : leeway - MUSTER_WALL_TOLERANCE_M;
     if (crosses) {
         muster_carry_row(stairways->portals, (uint32_t)doorstep.entered, rows, row);

@@ -152,14 +152,16 @@ START_TEST(a_closed_stair_empties_and_takes_nobody_until_it_opens)
 }
 END_TEST
 
+/* It has passed the middle by over a metre when the door closes. */
 START_TEST(a_closed_door_at_the_foot_turns_people_back)
 {
     start(TWO_STAIRS("5") ONE_AT_THE_EAST
           "doors: {foot: {floor: ground, shape: 'LINESTRING (12 4, 12 5.5)'}}\n"
-          "events: [{at: 4, close: foot}]",
+          "events: [{at: 6.5, close: foot}]",
           "x,y\n10,4.7\n");
     ck_assert_uint_eq(watch_to_the_end().most_changes, 4);
     ck_assert_uint_eq(count_at("west"), 1);
+    ck_assert_uint_eq(count_at("east"), 0);
     ck_assert_uint_eq(count_at("foot"), 0);
 }
 END_TEST
