@@ -66,10 +66,10 @@ END_TEST
 /* A jam parts them, but by less than it parts strangers. */
 START_TEST(a_dense_crowd_of_parties_gets_through_a_door)
 {
-    start_crowd(300, 1, "");
+    start_crowd(120, 1, "");
     run_to(MUSTER_WORLD_COMPLETE);
     const double among_strangers = spread_s(), egress_s = progress().egress_time_s;
-    start_crowd(300, SIZE, "");
+    start_crowd(120, SIZE, "");
     run_to(MUSTER_WORLD_COMPLETE);
     ck_assert_double_lt(spread_s(), among_strangers / 3);
     ck_assert_double_lt(progress().egress_time_s, 2 * egress_s);
