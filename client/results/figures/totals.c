@@ -28,7 +28,8 @@ total total_of_site(const muster_results *results, size_t site)
         return (total){0, NAN, NAN, NAN, NAN};
     const bool flows = use->kind != MUSTER_SITE_PLACE && !isnan(use->flow);
     return (total){use->count, timeline->first_s[site], timeline->last_s[site],
-                   flows ? use->flow : NAN, flows ? peak_flow(timeline, site) : NAN};
+                   flows ? use->flow : NAN,
+                   flows ? fmax(use->flow, peak_flow(timeline, site)) : NAN};
 }
 
 total total_of_group(const muster_results *results, size_t group)

@@ -184,7 +184,7 @@ static void write_label(drawing *figure, const landmark *mark, label_box *taken,
     canvas_point bottom = canvas_locate(sheet, box.min_x, box.min_y);
     double across = (double)top.x / (double)sheet->size.x;
     double width =
-        fmin(LABEL_MOST_WIDTH_PX, 16 + 7.5 * (double)(strlen(mark->name) + strlen(mark->sign) / 2));
+        fmin(LABEL_MOST_WIDTH_PX, 16 + 7.5 * (double)strlen(mark->name) + (*mark->sign ? 15 : 0));
     bool below = top.y + bottom.y > sheet->size.y + sheet->size.y / 10;
     for (int attempt = 0; attempt < 4; attempt++, below = !below) {
         double y = (double)(below ? bottom.y : top.y);

@@ -58,7 +58,9 @@ static void write_storey(FILE *out, const survey *all, surveyed_floor *floor, bo
         fprintf(out, ", at most %s people at once", text_count(floor->most_people).text);
     fprintf(out, "</small></h2>\n<div class=\"pictures%s\">\n<figure><figcaption>%s</figcaption>\n",
             size == HALF_WIDTH ? " halves" : "", floor->tracks.count ? "Plan and tracks" : "Plan");
-    draw_plan(out, all->results, floor->info, &floor->tracks, size);
+    /* Beside one map, or above two. */
+    draw_plan(out, all->results, floor->info, &floor->tracks,
+              was_congested(all, floor) ? FULL_WIDTH : size);
     fputs("</figure>\n", out);
     write_maps(out, all, floor, size);
     fputs("</div>\n", out);

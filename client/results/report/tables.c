@@ -88,13 +88,14 @@ static void write_verdict(FILE *out, const survey *all)
     size_t significant = 0;
     for (size_t i = 0; i < all->places.count; i++)
         significant += all->places.items[i].share > SIGNIFICANT_SHARE;
-    fprintf(out, "<p class=\"verdict\">Density passed %g per m² for %g s or more in ",
-            MUSTER_CONGESTED_PER_M2, MUSTER_CONGESTED_FOR_S);
+    fprintf(out, "<p class=\"verdict\">Density %s %g per m² for %g s or more",
+            all->places.count ? "passed" : "nowhere passed", MUSTER_CONGESTED_PER_M2,
+            MUSTER_CONGESTED_FOR_S);
     if (!all->places.count) {
-        fputs("no place.</p>\n", out);
+        fputs(".</p>\n", out);
         return;
     }
-    fprintf(out, "%s place%s. ", text_count(all->places.count).text,
+    fprintf(out, " in %s place%s. ", text_count(all->places.count).text,
             all->places.count == 1 ? "" : "s");
     if (isnan(survey_evacuation_s(all)))
         fputs("The run is not complete, so there is no share to judge by.</p>\n", out);
