@@ -107,8 +107,8 @@ START_TEST(everyone_leaves_a_random_building_soundly)
         char west[16], east[16];
         snprintf(west, sizeof west, "s%d-0", floor);
         snprintf(east, sizeof east, "s%d-1", floor);
-        ck_assert_uint_eq(count_at(west) + count_at(east),
-                          PEOPLE_A_FLOOR * (floor > way_out ? floors - floor : floor));
+        const int beyond = PEOPLE_A_FLOOR * (floor > way_out ? floors - floor : floor);
+        ck_assert_uint_eq(count_at(west) + count_at(east), beyond);
     }
 }
 END_TEST
