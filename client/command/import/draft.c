@@ -24,6 +24,19 @@ site *draft_add_site(draft *work, site_type type, figure shape)
     return &work->sites.items[work->sites.count - 1];
 }
 
+bool draft_has_site(const draft *work, site_type type, figure shape)
+{
+    for (size_t i = 0; i < work->sites.count; i++) {
+        const site *one = &work->sites.items[i];
+        double farthest = INFINITY;
+        if (one->type == type && figure_distance(one->drawn, shape) < SLOPPY_M)
+            GEOSHausdorffDistance(one->drawn, shape, &farthest);
+        if (farthest < SLOPPY_M)
+            return true;
+    }
+    return false;
+}
+
 void draft_release(draft *work)
 {
     for (size_t i = 0; i < work->assumptions.count; i++)

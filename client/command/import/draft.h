@@ -30,6 +30,7 @@ typedef struct {
     figure outline; /* From --outline, or NULL. */
     const char *unit;
     double thickness;
+    figure doors; /* The lines across their openings. */
     figure plan;
     MUSTER_ARRAY(site) sites;
     size_t site_counts[SITE_TYPE_COUNT];
@@ -39,6 +40,8 @@ typedef struct {
 void draft_assume(draft *work, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Names it after its type and number. */
 site *draft_add_site(draft *work, site_type type, figure shape);
+/* Shapes are often drawn twice, as a line and its hatch are. */
+bool draft_has_site(const draft *work, site_type type, figure shape);
 void draft_release(draft *work);
 
 /* What the layers of one role hold. */
@@ -55,11 +58,15 @@ figure draft_elements(const draft *work, layer_role role, int type);
 muster_status layers_assign(draft *work, const word_list *choices, muster_error *error);
 muster_status units_settle(draft *work, const char *unit, muster_error *error);
 muster_status plan_build(draft *work, muster_error *error);
-/* Part of plan_build: adds the exits and doors. Sets what they add to the outline, and what they
- * take out of walls. */
-void sites_add_openings(draft *work, figure outline, figure *porches, figure *gaps);
 muster_status sites_add_people(draft *work, muster_error *error);
 void journeys_follow(draft *work);
+
+/* Parts of plan_build. */
+/* Puts a line across the opening in the place of each door that is drawn by its swing. */
+figure swings_shut(draft *work, figure lines);
+/* Adds the exits and doors. Sets what they add to the outline, and what they take out of walls. */
+void openings_add(draft *work, figure outline, figure walls, figure *porches, figure *gaps);
+void openings_check(draft *work);
 
 /* To be freed. */
 char *layers_list(const drawing *sketch, layer_role role);

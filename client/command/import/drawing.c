@@ -19,16 +19,17 @@ layer *drawing_layer(drawing *sketch, const char *name)
     return &sketch->layers.items[sketch->layers.count - 1];
 }
 
-static void add_shape(drawing *sketch, const char *layer_name, figure shape, const char *text)
+static void add_shape(drawing *sketch, const char *layer_name, figure shape, const char *text,
+                      double height)
 {
     if (GEOSGeomTypeId(shape) >= GEOS_MULTIPOINT) {
         for (size_t i = 0; i < figure_count(shape); i++)
-            add_shape(sketch, layer_name, figure_part(shape, i), text);
+            add_shape(sketch, layer_name, figure_part(shape, i), text, height);
     } else if (!figure_is_empty(shape)) {
         layer *home = drawing_layer(sketch, layer_name);
         home->element_count++;
         MUSTER_PUSH(sketch->elements, (element){(size_t)(home - sketch->layers.items), shape,
-                                                text ? muster_copy_text(text) : NULL});
+                                                text ? muster_copy_text(text) : NULL, height});
     }
 }
 
@@ -71,8 +72,16 @@ muster_status drawing_read_wkt(const char *text, drawing *sketch, muster_error *
     for (size_t i = 0; i < figure_count(whole); i++)
         is_nested &= figure_is(figure_part(whole, i), GEOS_GEOMETRYCOLLECTION);
     for (size_t i = 0; i < figure_count(whole); i++)
-        add_shape(sketch, nested[is_nested ? i : 0], figure_part(whole, i), NULL);
+        add_shape(sketch, nested[is_nested ? i : 0], figure_part(whole, i), NULL, 0);
     return MUSTER_OK;
+}
+
+static double first_height(const json_t *geometry)
+{
+    const json_t *point = json_object_get(geometry, "coordinates");
+    while (json_is_array(json_array_get(point, 0)))
+        point = json_array_get(point, 0);
+    return json_number_value(json_array_get(point, 2));
 }
 
 /* GEOS 3.11 refuses heights. */
@@ -106,6 +115,7 @@ static muster_status add_feature(drawing *sketch, json_t *feature, size_t number
     if (json_is_null(geometry) || json_is_true(property(feature, "PaperSpace")))
         return MUSTER_OK;
     geometry = geometry ? geometry : feature;
+    const double height = first_height(geometry);
     drop_heights(geometry);
     char *text = json_dumps(geometry, JSON_COMPACT);
     GEOSGeoJSONReader *reader = GEOSGeoJSONReader_create();
@@ -120,7 +130,7 @@ static muster_status add_feature(drawing *sketch, json_t *feature, size_t number
             "shape %zu, on layer '%s', is malformed: coordinates are plain numbers, a "
             "line has two points, and a ring four, closed; mend or remove it",
             number, named);
-    add_shape(sketch, named, shape, json_string_value(property(feature, "Text")));
+    add_shape(sketch, named, shape, json_string_value(property(feature, "Text")), height);
     return MUSTER_OK;
 }
 
@@ -176,8 +186,13 @@ muster_status drawing_read(const char *path, drawing *sketch, muster_error *erro
 
 void drawing_release(drawing *sketch)
 {
-    for (size_t i = 0; i < sketch->layers.count; i++)
+    for (size_t i = 0; i < sketch->layers.count; i++) {
         free(sketch->layers.items[i].name);
+        free(sketch->layers.items[i].unread_type);
+    }
+    for (size_t i = 0; i < sketch->references.count; i++)
+        free(sketch->references.items[i]);
+    free((void *)sketch->references.items);
     for (size_t i = 0; i < sketch->elements.count; i++)
         free(sketch->elements.items[i].text);
     free(sketch->layers.items);

@@ -2,6 +2,8 @@
 #ifndef MUSTER_IMPORT_DRAWING_H
 #define MUSTER_IMPORT_DRAWING_H
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "client/command/import/figure.h"
 
@@ -22,15 +24,18 @@ typedef enum {
 
 typedef struct {
     char *name;
-    bool hidden; /* Switched off or frozen. */
+    bool hidden;         /* Switched off or frozen. */
+    bool has_wide_lines; /* Polylines with a width of their own, which is lost. */
+    char *unread_type;   /* Of the first entity on it that cannot be read, or NULL. */
     size_t element_count;
     layer_role role;
 } layer;
 
 typedef struct {
     size_t layer;
-    figure shape; /* A single one, and not empty. */
-    char *text;   /* Or NULL. */
+    figure shape;  /* A single one, and not empty. */
+    char *text;    /* Or NULL. */
+    double height; /* Of its first point. */
 } element;
 
 /* Empty when zeroed. */
@@ -40,6 +45,7 @@ typedef struct {
     int unit_code; /* A DXF's $INSUNITS; 0 if it names none. */
     MUSTER_ARRAY(layer) layers;
     MUSTER_ARRAY(element) elements;
+    MUSTER_ARRAY(char *) references; /* To other drawings, which are not read. */
 } drawing;
 
 /* DXF, GeoJSON or WKT, told by content. Release it after a failure too. */
@@ -50,6 +56,9 @@ void drawing_release(drawing *sketch);
 muster_status drawing_read_wkt(const char *text, drawing *sketch, muster_error *error);
 muster_status drawing_read_geojson(const char *text, drawing *sketch, muster_error *error);
 muster_status drawing_read_dxf(const char *text, drawing *sketch, muster_error *error);
+/* Copies what is to be read of a DXF, and notes its unit, its layers' states and what cannot be
+ * read. False if it is cut short. */
+bool dxf_sift(const char *text, drawing *sketch, FILE *out);
 
 /* Adds it if it is new. */
 layer *drawing_layer(drawing *sketch, const char *name);

@@ -47,7 +47,7 @@ static muster_status assign(drawing *sketch, const char *pattern, layer_role rol
     bool found = false;
     for (size_t i = 0; i < sketch->layers.count; i++) {
         layer *one = &sketch->layers.items[i];
-        if (one->element_count == 0)
+        if (one->element_count == 0 && !one->unread_type)
             continue;
         muster_suggestion_offer(&suggestion, one->name);
         if (strcasecmp(pattern, one->name) == 0 || fnmatch(pattern, one->name, FNM_CASEFOLD) == 0) {
@@ -141,6 +141,40 @@ static void tell_roles(draft *work)
     }
 }
 
+static void tell_losses(draft *work)
+{
+    const drawing *sketch = &work->sketch;
+    for (size_t i = 0; i < sketch->references.count; i++)
+        draft_assume(work, "The external reference '%s' is not read. Bind it to the drawing.",
+                     sketch->references.items[i]);
+    for (size_t i = 0; i < sketch->layers.count; i++) {
+        const layer *one = &sketch->layers.items[i];
+        if (one->unread_type && one->role != ROLE_IGNORED && (one->role || !one->hidden))
+            draft_assume(work,
+                         "Objects on '%s', such as %s, are not read. Explode them into lines.",
+                         one->name, one->unread_type);
+        if (one->has_wide_lines && (one->role == ROLE_WALLS || one->role == ROLE_OBSTACLES))
+            draft_assume(work,
+                         "The widths of the polylines on '%s' are not read. Give --thickness.",
+                         one->name);
+    }
+}
+
+static muster_status check_walls_are_read(const drawing *sketch, muster_error *error)
+{
+    for (size_t i = 0; i < sketch->layers.count; i++) {
+        const layer *one = &sketch->layers.items[i];
+        const bool is_built =
+            one->role == ROLE_WALKABLE || one->role == ROLE_OBSTACLES || one->role == ROLE_WALLS;
+        if (is_built && one->unread_type && one->element_count == 0)
+            return muster_reject(error, ((muster_source){sketch->path, 0}),
+                                 "layer '%s' holds only objects that cannot be read, such as %s; "
+                                 "explode them into lines",
+                                 one->name, one->unread_type);
+    }
+    return MUSTER_OK;
+}
+
 muster_status layers_assign(draft *work, const word_list *choices, muster_error *error)
 {
     drawing *sketch = &work->sketch;
@@ -151,9 +185,11 @@ muster_status layers_assign(draft *work, const word_list *choices, muster_error 
         free(choice);
         MUSTER_TRY(status);
     }
+    MUSTER_TRY(check_walls_are_read(sketch, error));
     guess_footprints(work);
     if (!work->outline && !has_role(sketch, ROLE_WALKABLE) && !has_role(sketch, ROLE_WALLS))
         return ask_for_an_edge(sketch, error);
     tell_roles(work);
+    tell_losses(work);
     return MUSTER_OK;
 }

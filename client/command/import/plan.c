@@ -1,7 +1,10 @@
 /* The walkable area: an outline, less obstacles and walls. */
+#include <math.h>
+
 #include "client/command/import/draft.h"
 
 static const double NARROWEST_WAY_M = 0.3; /* The usual body. */
+static const double WIDEST_HOLLOW_M = 0.5;
 
 static figure merged_areas(figure areas)
 {
@@ -31,7 +34,7 @@ static figure enclosed_outline(draft *work)
     figure_pile fence = {0};
     figure_pile_add(&fence, draft_elements(work, ROLE_WALLS, GEOS_POLYGON));
     figure_pile_add(&fence, draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
-    figure_pile_add(&fence, draft_elements(work, ROLE_DOORS, GEOS_LINESTRING));
+    figure_pile_add(&fence, work->doors);
     figure_pile_add(&fence, draft_elements(work, ROLE_EXITS, GEOS_LINESTRING));
     const double margin = NARROWEST_WAY_M / 2;
     figure band = figure_keep(GEOSBufferWithStyle(figure_pile_up(&fence), margin, 1,
@@ -80,7 +83,25 @@ static figure walls_of(draft *work, figure loose_obstacles)
     return figure_plus(figure_grown(joined, work->thickness / 2), solid);
 }
 
-/* Subtraction leaves slivers, and a wall drawn by its two faces a hollow. */
+/* A wall drawn by its two faces is solid between them. */
+static figure with_hollows(draft *work, figure walls, figure outline)
+{
+    figure rooms = figure_minus(outline, walls);
+    figure_pile hollows = {0};
+    for (size_t i = 0; !figure_is_empty(walls) && i < figure_count(rooms); i++)
+        if (figure_is_empty(figure_grown(figure_part(rooms, i), -WIDEST_HOLLOW_M / 2)))
+            figure_pile_add(&hollows, figure_part(rooms, i));
+    if (hollows.count == 0)
+        return walls;
+    draft_assume(work, "Hollows under %g m wide between walls are solid: %zu.%s", WIDEST_HOLLOW_M,
+                 hollows.count,
+                 work->thickness > SLOPPY_M
+                     ? " If walls are drawn by their two faces, give --thickness 0.01."
+                     : "");
+    return figure_plus(walls, figure_areas(figure_pile_up(&hollows)));
+}
+
+/* Subtraction leaves slivers. */
 static figure without_slivers(draft *work, figure plan)
 {
     figure_pile roomy = {0};
@@ -95,15 +116,35 @@ static figure without_slivers(draft *work, figure plan)
     return figure_areas(figure_pile_up(&roomy));
 }
 
+static void tell_heights(draft *work)
+{
+    const double lowest_storey_m = 2;
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; work->sketch.is_dxf && i < work->sketch.elements.count; i++) {
+        const element *item = &work->sketch.elements.items[i];
+        const layer_role role = element_role(&work->sketch, item);
+        if (role != ROLE_UNKNOWN && role != ROLE_IGNORED)
+            low = fmin(low, item->height), high = fmax(high, item->height);
+    }
+    if (high - low > lowest_storey_m)
+        draft_assume(work,
+                     "Shapes at heights from %.1f to %.1f m are laid on one floor. If they are of "
+                     "several storeys, import one at a time.",
+                     low, high);
+}
+
 muster_status plan_build(draft *work, muster_error *error)
 {
     figure outline = NULL, porches = NULL, gaps = NULL;
+    tell_heights(work);
+    work->doors = swings_shut(work, draft_elements(work, ROLE_DOORS, GEOS_LINESTRING));
     MUSTER_TRY(find_outline(work, &outline, error));
-    sites_add_openings(work, outline, &porches, &gaps);
     const role_shapes obstacles = draft_shapes(work, ROLE_OBSTACLES);
-    figure walls = figure_minus(walls_of(work, obstacles.lines), gaps);
+    figure walls = with_hollows(work, walls_of(work, obstacles.lines), outline);
+    openings_add(work, outline, walls, &porches, &gaps);
     figure floor = figure_minus(figure_plus(outline, porches), merged_areas(obstacles.areas));
-    work->plan = without_slivers(work, figure_minus(floor, walls));
+    work->plan = without_slivers(work, figure_minus(floor, figure_minus(walls, gaps)));
+    openings_check(work);
 
     const muster_source place = {work->sketch.path, 0};
     if (figures_failed())

@@ -1,93 +1,11 @@
-/* Exits, doors, and the areas where people start. */
+/* Waypoints, and the areas where people start. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "client/command/import/draft.h"
 
-static const double PORCH_M = 0.5, ASSUMED_PER_M2 = 1;
-
-static figure shifted(figure line, double leftwards)
-{
-    const muster_vector a = figure_vertex(line, 0), b = figure_vertex(line, 1);
-    const double scale = leftwards / figure_length(line);
-    const double dx = (a.y - b.y) * scale, dy = (b.x - a.x) * scale;
-    return figure_line((muster_vector[]){{a.x + dx, a.y + dy}, {b.x + dx, b.y + dy}}, 2);
-}
-
-/* 1 or -1 if the outside is on the line's left or right alone, and otherwise 0. */
-static int outer_side(figure line, figure outline)
-{
-    const double probe_m = 0.2;
-    const bool left =
-        figure_distance(figure_point(figure_anchor(shifted(line, probe_m))), outline) > 0;
-    const bool right =
-        figure_distance(figure_point(figure_anchor(shifted(line, -probe_m))), outline) > 0;
-    return left - right;
-}
-
-typedef struct {
-    draft *work;
-    figure outline;
-    figure_pile porches, gaps;
-    size_t skipped;
-} openings;
-
-/* An exit on a wall would pass three times what its door does, so it moves to a porch's end. */
-static void add_opening(openings *all, figure line, site_type type, bool may_become_exit)
-{
-    if (figure_vertex_count(line) != 2 || figure_length(line) < SLOPPY_M) {
-        if (type == SITE_EXIT)
-            draft_add_site(all->work, type, line);
-        all->skipped += type == SITE_DOOR;
-        return;
-    }
-    const double half_wall = all->work->thickness / 2 + SLOPPY_M;
-    const int outward = outer_side(line, all->outline);
-    if (outward && type == SITE_DOOR && !may_become_exit) {
-        all->skipped++;
-        return;
-    }
-    figure_pile_add(&all->gaps, figure_grown(line, half_wall));
-    site *added = draft_add_site(all->work, outward ? SITE_EXIT : type, line);
-    if (outward) {
-        const double depth = half_wall + PORCH_M, overlap = 0.2;
-        added->shape = shifted(line, outward * depth);
-        figure_pile_add(&all->porches, figure_grown(shifted(line, outward * (depth - overlap) / 2),
-                                                    (depth + overlap) / 2));
-    }
-}
-
-void sites_add_openings(draft *work, figure outline, figure *porches, figure *gaps)
-{
-    openings all = {.work = work, .outline = outline};
-    const role_shapes exits = draft_shapes(work, ROLE_EXITS);
-    for (size_t i = 0; i < figure_count(exits.areas); i++)
-        draft_add_site(work, SITE_EXIT, figure_part(exits.areas, i));
-    for (size_t i = 0; i < figure_count(exits.lines); i++)
-        add_opening(&all, figure_part(exits.lines, i), SITE_EXIT, true);
-
-    const bool has_exits = work->site_counts[SITE_EXIT] > 0;
-    figure doors = draft_elements(work, ROLE_DOORS, GEOS_LINESTRING);
-    for (size_t i = 0; i < figure_count(doors); i++)
-        add_opening(&all, figure_part(doors, i), SITE_DOOR, !has_exits);
-
-    if (!has_exits && work->site_counts[SITE_EXIT] > 0)
-        draft_assume(work, "The doors in the outline are the exits: %zu.",
-                     work->site_counts[SITE_EXIT]);
-    if (all.porches.count > 0)
-        draft_assume(work,
-                     "An exit drawn across the outline lies %g m beyond it, so that people "
-                     "pass the opening.",
-                     PORCH_M);
-    if (all.skipped > 0)
-        draft_assume(work,
-                     "Door lines that are curved, or in the outline but no exit, are left "
-                     "out: %zu.",
-                     all.skipped);
-    *porches = figure_areas(figure_merge(figure_pile_up(&all.porches)));
-    *gaps = figure_areas(figure_merge(figure_pile_up(&all.gaps)));
-}
+static const double ASSUMED_PER_M2 = 1;
 
 /* Takes one "key=value" of JuPedSim's. False if it is not understood. */
 static bool set_parameter(site *start, const char *line)
@@ -118,7 +36,9 @@ static void read_label(draft *work, const element *label)
     double nearest_m = 1;
     for (size_t i = 0; i < work->sites.count; i++) {
         site *one = &work->sites.items[i];
-        const double distance = figure_distance(one->shape, label->shape);
+        /* Where several hold it, the smallest. */
+        const double distance =
+            figure_distance(one->shape, label->shape) + 1e-9 * figure_area(one->shape);
         if (one->type == SITE_START && distance < nearest_m)
             start = one, nearest_m = distance;
     }
@@ -141,6 +61,8 @@ static muster_status add_areas(draft *work, layer_role role, site_type type, mus
                              type == SITE_START ? "start area" : "waypoint", end.x, end.y);
     }
     for (size_t i = 0; i < figure_count(drawn.areas); i++) {
+        if (draft_has_site(work, type, figure_part(drawn.areas, i)))
+            continue;
         site *added = draft_add_site(work, type, figure_part(drawn.areas, i));
         const double floor_m2 = figure_area(figure_within(added->shape, work->plan));
         added->count = lround(fmax(1, ASSUMED_PER_M2 * floor_m2));

@@ -108,6 +108,7 @@ static void convert(draft *work, const unit_spec *unit)
     for (size_t i = 0; i < work->sketch.elements.count; i++) {
         element *item = &work->sketch.elements.items[i];
         item->shape = figure_scaled(item->shape, unit->metres);
+        item->height *= unit->metres;
     }
 }
 
