@@ -1,6 +1,7 @@
 """muster study: many seeds, on any number of cores and ranks, and resumed."""
 
 import csv
+import html
 import json
 import math
 import shutil
@@ -148,6 +149,40 @@ def test_stored_runs_that_do_not_repeat_give_no_figures(muster):
     assert "seed 0 now runs otherwise" in done.stderr
     assert not done.stdout
     assert not (muster.folder / "study/study.json").exists()
+
+
+# As release 0.1.0 wrote it, but for the fingerprint, which is of one release. Never change this.
+JOURNAL_OF_FORMAT_1 = """\
+{"format": 1, "inputs": "INPUTS", "seed": 1, "status": "complete", "reason": null, "arrived": 8, \
+"state_hash": "00c0ffee00c0ffee", "egress_time_s": 2.2999999999999998, "collisions": 1.0}
+{"format": 1, "inputs": "0123456789abcdef", "seed": 2, "status": "stalled", "reason": null, \
+"arrived": 3, "state_hash": "fedcba9876543210", "egress_time_s": null, "collisions": 0.0}
+{"format": 1, "inputs": "INPUTS", "se"""
+
+
+def test_a_journal_of_format_1_is_read_and_kept(muster):
+    fresh = study(muster, runs=3, out="fresh")
+    with (muster.folder / "fresh/runs.jsonl").open() as lines:
+        stored = JOURNAL_OF_FORMAT_1.replace("INPUTS", json.loads(next(lines))["inputs"])
+    journal = muster.write("study/runs.jsonl", stored)
+    done = muster("study", "room.yaml", "--runs", 3, "--out", "study", "--json")
+    assert "1 of 3 runs are done" in done.stderr
+    assert "other inputs, 1 in all" in done.stderr
+    recalled = {"state_hash": "00c0ffee00c0ffee", "egress_time_s": 2.3, "collisions": 1}
+    fresh["by_seed"][1] |= recalled
+    assert json.loads(done.stdout)["by_seed"] == fresh["by_seed"]
+    assert journal.read_text().startswith(stored + "\n")
+
+
+def test_a_case_that_is_not_the_slowest_keeps_its_cautions(muster):
+    words = ["--runs", 2, "--out", "study", "--vary", "groups.1={count: 1, kind: orca},{count: 20}"]
+    printed = muster("study", "room.yaml", *words).stdout
+    page = (muster.folder / "study/report.html").read_text()
+    quick, slow = json.loads((muster.folder / "study/study.json").read_text())["cases"]
+    assert (len(quick["cautions"]), slow["cautions"]) == (1, [])
+    assert "slowest value, <code>{count: 20}" in page
+    assert quick["cautions"][0] in printed
+    assert quick["cautions"][0] in html.unescape(page)
 
 
 def test_a_later_format_is_refused_untouched(muster):

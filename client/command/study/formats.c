@@ -1,4 +1,5 @@
 /* A study for programs and spreadsheets. */
+#include "client/command/output.h"
 #include "client/command/study/study.h"
 #include "client/command/variants/files.h"
 
@@ -40,7 +41,10 @@ json_t *study_to_json(const study *work)
     json_object_del(whole, "by_seed");
     json_t *cases = json_array();
     for (size_t i = 0; i < work->case_count; i++) {
-        json_t *object = json_pack("{ss}", "value", work->cases[i].label);
+        const caution_list *cautions = &work->cases[i].cautions;
+        json_t *object = json_pack(
+            "{ss so}", "value", work->cases[i].label, "cautions",
+            json_texts((muster_texts){cautions->count, (const char *const *)cautions->items}));
         add_case(&work->cases[i], object);
         json_array_append_new(cases, object);
     }

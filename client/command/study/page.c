@@ -151,10 +151,10 @@ char *study_page(const study *work, const char *title, size_t shown_job)
     else
         write_figures(out, &work->cases->egress);
     for (const study_case *one = work->cases; one < work->cases + work->case_count; one++) {
-        char *caution = study_case_caution(one);
-        if (caution)
-            page_caution(out, one->label ? one->label : "Caution", caution);
-        free(caution);
+        caution_list cautions = study_case_cautions(work, one);
+        for (size_t i = 0; i < cautions.count; i++)
+            page_caution(out, one->label ? one->label : "Caution", cautions.items[i]);
+        cautions_release(&cautions);
     }
     if (study_size_caution(work))
         page_caution(out, "Caution", study_size_caution(work));

@@ -46,6 +46,7 @@ static muster_status check_case(invocation *call, const study *work, const muste
         return muster_fail(error, status, "with %s=%s: %s", work->varied.key, one->label,
                            cause.message);
     one->fingerprint = fingerprint_of(work, variant, start->description);
+    one->cautions = cautions_find(start->description, NULL);
     muster_free(start);
     for (const study_case *earlier = work->cases; earlier < one; earlier++)
         if (earlier->fingerprint == one->fingerprint)
@@ -100,6 +101,7 @@ void study_release(study *work)
     for (size_t i = 0; i < work->case_count; i++) {
         free(work->cases[i].label);
         free(work->cases[i].text);
+        cautions_release(&work->cases[i].cautions);
     }
     free(work->cases);
     free(work->jobs);

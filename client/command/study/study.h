@@ -6,14 +6,16 @@
 #include "client/command/study/sweep.h"
 #include "client/command/variants/batch.h"
 #include "client/command/variants/subject.h"
+#include "client/results/cautions.h"
 
 #define STUDIED_FIGURES (FIGURE_BIT(FIGURE_EGRESS) | FIGURE_BIT(FIGURE_COLLISIONS))
 
 typedef struct {
     char *label; /* The value; NULL if nothing is varied. */
     char *text;
-    uint64_t fingerprint; /* Of all that a run depends on, but its seed. */
-    outcome *runs;        /* In seed order; a part of the study's. */
+    uint64_t fingerprint;  /* Of all that a run depends on, but its seed. */
+    outcome *runs;         /* In seed order; a part of the study's. */
+    caution_list cautions; /* Those that can be told before a run, if something is varied. */
     tally all;
     statistics egress;
 } study_case;
@@ -59,8 +61,8 @@ const char *study_page_style(void);
 number_text study_time_text(double time_s);
 /* Such as "83.1 to 85.3 s" or "from 90.4 s". */
 number_text study_interval_text(interval bounds);
-/* What must be said beside a case's figures, to be freed; or NULL. */
-char *study_case_caution(const study_case *one);
+/* What must be said beside a case's figures, to be released. */
+caution_list study_case_cautions(const study *work, const study_case *one);
 /* NULL if there are enough seeds. */
 const char *study_size_caution(const study *work);
 

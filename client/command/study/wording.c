@@ -1,5 +1,6 @@
 /* A study's figures in words, for the terminal and the page. */
 #include <math.h>
+#include <string.h>
 
 #include "client/command/output.h"
 #include "client/command/study/study.h"
@@ -29,7 +30,7 @@ const char *study_size_caution(const study *work)
                                  : NULL;
 }
 
-char *study_case_caution(const study_case *one)
+static char *caution_of_times(const study_case *one)
 {
     const size_t timeless = one->all.count - one->all.figures[FIGURE_EGRESS].count;
     if (timeless > 0) {
@@ -47,10 +48,35 @@ char *study_case_caution(const study_case *one)
     return NULL;
 }
 
+static bool is_of_every_case(const study *work, const char *caution)
+{
+    bool is_of_all = true;
+    for (size_t i = 0; i < work->case_count && is_of_all; i++) {
+        const caution_list *known = &work->cases[i].cautions;
+        is_of_all = false;
+        for (size_t k = 0; k < known->count; k++)
+            is_of_all |= strcmp(known->items[k], caution) == 0;
+    }
+    return is_of_all;
+}
+
+/* What holds for every case is said once, with the report's run. */
+caution_list study_case_cautions(const study *work, const study_case *one)
+{
+    caution_list found = {0};
+    char *of_times = caution_of_times(one);
+    if (of_times)
+        MUSTER_PUSH(found, of_times);
+    for (size_t i = 0; i < one->cautions.count; i++)
+        if (!is_of_every_case(work, one->cautions.items[i]))
+            MUSTER_PUSH(found, muster_copy_text(one->cautions.items[i]));
+    return found;
+}
+
 static void print_case(const study *work, const study_case *one)
 {
     const statistics *egress = &one->egress;
-    char *ends = tally_ends(&one->all), *caution = study_case_caution(one);
+    char *ends = tally_ends(&one->all);
     if (one->label)
         output_text(stdout, "%s%s=%s\n", one == work->cases ? "" : "\n", work->varied.key,
                     one->label);
@@ -60,9 +86,10 @@ static void print_case(const study *work, const study_case *one)
     printf("95th percentile  %-10s 95 %% confidence: %s\n", study_time_text(egress->p95).text,
            study_interval_text(egress->p95_ci95).text);
     printf("Range            %s\n", study_interval_text((interval){egress->min, egress->max}).text);
-    if (caution)
-        output_text(stdout, "%s\n", caution);
-    free(caution);
+    caution_list cautions = study_case_cautions(work, one);
+    for (size_t i = 0; i < cautions.count; i++)
+        output_text(stdout, "Caution: %s\n", cautions.items[i]);
+    cautions_release(&cautions);
     free(ends);
 }
 
