@@ -26,6 +26,12 @@ def test_a_scenario_with_files_gives_what_the_command_gives(platform, muster):
     assert (summary["status"], summary["egress_time_s"]) == ("stopped", None)
 
 
+def test_cautions_are_those_that_the_command_gives(platform, muster):
+    scenario = muster.write("coarse.yaml", "dt: 0.2\n" + hall(2))
+    printed = muster.json("run", scenario, "--no-record")["cautions"]
+    assert list(platform.create_world("coarse", scenario).cautions()) == printed != []
+
+
 def test_arrivals_agree_with_the_summary(platform):
     world = platform.create_world("hall", text=hall(10), seed=3)
     early = world.run(until_s=3)
@@ -44,7 +50,7 @@ def test_commands(platform):
         assert platform.world("hall").step(3).time_s == 0.15
         assert world.spawn("{name: early, count: 2}").ids == range(2)
         late = world.spawn({"name": "late", "count": np.int64(3)})
-        assert late == muster.Group("hall.late", "walker", range(2, 5), 0.15)
+        assert late == muster.Group("hall.late", "walker", range(2, 5), 0.15, 3)
         assert world.event({"at": 1, "close": "east"}) == 1
 
         world.start(speed=0.01)

@@ -78,6 +78,8 @@ class Group:
     ids: range
     time_s: float
     """From when its people come in."""
+    tick: int
+    """The same, in steps."""
 
 
 @dataclass(frozen=True, slots=True)

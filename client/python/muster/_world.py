@@ -118,7 +118,7 @@ class World:
         document = Document.from_words("<group>", group)
         made = document.send(self._office, "spawn", "group", initiated=initiated).group
         ids = range(made.first_id, made.first_id + made.count)
-        return Group(f"{self.name}.{made.name}", made.kind, ids, seconds(made.time_s))
+        return Group(f"{self.name}.{made.name}", made.kind, ids, seconds(made.time_s), made.tick)
 
     def status(self) -> Status:
         """Costs the world nothing."""
@@ -127,6 +127,10 @@ class World:
     def summary(self) -> Summary:
         """Reads the whole crowd."""
         return fetch_summary(self._office)
+
+    def cautions(self) -> tuple[str, ...]:
+        """What the daemon doubts, so far. `muster world results` also judges doors and exits."""
+        return tuple(self._office.query(results={}).results.description.cautions)
 
     def floors(self) -> tuple[Floor, ...]:
         """The floors, and then the stairs. A scenario with a `plan` has one, named "ground"."""
