@@ -1,17 +1,18 @@
 /* The default pedestrian: the Collision Free Speed Model (Tordeux, Chraibi and Seyfried, 2016).
- * Neighbours and walls bend the heading; the gap ahead sets the speed. On its own that model
- * freezes in jams and counterflow, and piles up on corners, so walkers also follow the release
- * rules below. docs/walker.md has the equations and the calibration. */
+ * Neighbours and walls bend the heading; the gap ahead sets the speed. To pass wide openings as
+ * people do, walkers also keep up with whoever draws away, and are slow to start after a queue.
+ * On its own the model freezes in jams and counterflow, and piles up on corners, so they follow
+ * the release rules below too. docs/walker.md has the equations and the calibration. */
 #define MUSTER_KIND walker
 
 /* clang-format off */
 #define MUSTER_PARAMS(X)                \
-    X(time_gap, 0.78, 0.3, 5)           \
-    X(repulsion, 8, 0, 50)              \
+    X(time_gap, 0.75, 0.3, 5)           \
+    X(repulsion, 6, 0, 50)              \
     X(repulsion_range, 0.1, 0.01, 0.5)  \
     X(wall_repulsion, 5, 0, 50)         \
     X(wall_range, 0.01, 0.005, 0.5)     \
-    X(keep_right, 2, -5, 5)             \
+    X(keep_right, 2.5, -5, 5)           \
     X(jitter, 0.7, 0, 5)                \
     X(earshot, 3, 0, 20)
 
@@ -31,19 +32,28 @@
     X(uint32_t, faced)                               /* By how many, at close range. */      \
     X(float, overlap)                                                                        \
     X(float, heading_x) X(float, heading_y)                                                  \
+    X(float, pace_per_gap)                                                                   \
     X(float, pace)
 /* clang-format on */
 
 #include <muster/kind.h>
 
-#define VIEW_M 1.35f
+#define VIEW_M 1.3f
+#define FORWARD_BIAS 0.045f
+#define SHOULDERS 0.8f /* Of the bodies' width: people turn to slip past. */
+#define KEEP_UP 0.82f
+#define QUEUE_DELAY 0.65f /* What a standstill adds to the time gap, as a share of it. */
+#define PASSING_GAP_S 0.2f
+#define ACCELERATION_M_S2 3.0f
+#define BRISK_M_S 1.34f
 #define SLOW_M_S 0.2f
 #define JITTER_PERIOD_S 0.5f
-#define VEER 1.5f
+#define VEER_PER_M 0.03f
+#define VEER_ONCOMING_PER_M 1.0f
 #define WIDEST_BERTH 2.0f
 #define BERTH_MEMORY_S 3.0f
 #define HELD_UP_M_S 0.04f
-#define HEADWAY_MEMORY_S 3.0f
+#define HEADWAY_MEMORY_S 5.0f
 #define CLOSE_M 0.5f
 #define PRIORITY_PERIOD_S 45.0f
 #define SHUFFLE_M_S 0.3f
@@ -52,10 +62,16 @@
 
 enum { FOR_JITTER, FOR_PRIORITY };
 
+/* Someone further ahead than this slows nobody. */
+MUSTER_FN float heeded_gap(const muster_self *me)
+{
+    return muster_max(me->speed, BRISK_M_S) * me->time_gap;
+}
+
 MUSTER_FN float range(const muster_self *me)
 {
     float repelled = 8.0f * muster_max(me->repulsion_range, me->wall_range);
-    return muster_max(2.0f * me->radius + muster_max(me->speed * me->time_gap, repelled), VIEW_M);
+    return muster_max(2.0f * me->radius + muster_max(heeded_gap(me), repelled), VIEW_M);
 }
 
 MUSTER_FN bool is_walking(const muster_self *me)
@@ -110,7 +126,8 @@ MUSTER_FN void feel_wall(muster_self *me, muster_wall_point wall)
 MUSTER_FN void feel_neighbour(muster_self *me, muster_neighbour other)
 {
     float gap = other.distance - (me->radius + other.radius);
-    float force = muster_decay(gap, me->repulsion_range) * other.inverse_distance;
+    float bias = muster_dot(muster_scale(want(me), FORWARD_BIAS), other.offset);
+    float force = muster_decay(gap - bias, me->repulsion_range) * other.inverse_distance;
     me->push_x -= muster_term(force * other.offset.x);
     me->push_y -= muster_term(force * other.offset.y);
 }
@@ -125,7 +142,8 @@ MUSTER_FN void glance_at(muster_self *me, muster_neighbour other)
     bool opposed = muster_dot(want(me), other.facing) < -0.5f;
     float close = contact + CLOSE_M;
     bool unpassed = left < close;
-    me->crowding += muster_term(in_view ? left * other.inverse_distance : 0.0f);
+    float weight = opposed ? VEER_ONCOMING_PER_M : VEER_PER_M;
+    me->crowding += muster_term(muster_choose(in_view, left * weight, 0.0f));
     me->oncoming =
         muster_quick_max(me->oncoming, (in_view & opposed & unpassed) ? VIEW_M - ahead : 0.0f);
     /* Within 45 degrees, or two who back away side by side would keep each other at it. */
@@ -144,13 +162,11 @@ MUSTER_FN bool gives_way(const muster_self *me)
     return standoff & outranked;
 }
 
-/* Release rule, to the right: keep right of oncoming people. With none about, someone who is held
- * back, and not nearly at the aim, veers to the emptier side. */
+/* Release rule, to the right: keep right of oncoming people. With none in the way, someone who is
+ * not nearly at the aim veers to the emptier side. */
 MUSTER_FN float choose_side(const muster_self *me)
 {
-    float hindrance = 1.0f - last_pace(me) / me->speed;
-    float veer = muster_clamp(VEER * hindrance * muster_total(me->crowding), -VEER, VEER) *
-                 muster_clamp(0.2f * (me->to_aim - 2.0f), 0.0f, 1.0f);
+    float veer = muster_total(me->crowding) * muster_clamp(0.2f * (me->to_aim - 2.0f), 0.0f, 1.0f);
     return me->oncoming > 0.0f ? me->keep_right * me->oncoming * (1.0f / VIEW_M) : veer;
 }
 
@@ -199,9 +215,20 @@ MUSTER_FN bool goes_straight(const muster_self *me, muster_vec2 sum, muster_vec2
 /* Those with nowhere to go shuffle out of an overlap; in a place they also make room. */
 MUSTER_FN float idle_pace(const muster_self *me, muster_vec2 sum)
 {
-    float crowded = me->activity == MUSTER_RESTING ? muster_length(sum) - 0.5f : 0.0f;
+    float crowded = me->activity == MUSTER_RESTING ? muster_length(sum) - 0.3f : 0.0f;
     float urge = me->overlapping ? 1.0f : muster_clamp(crowded, 0.0f, 1.0f);
     return muster_min(SHUFFLE_M_S * urge, me->speed);
+}
+
+/* The slower someone has been of late, the longer their time gap. Among others, they also take
+ * time to pick up speed. */
+MUSTER_FN void recall_pace(muster_self *me, muster_vec2 heading, bool among_others)
+{
+    float slowness = muster_clamp(1.0f - me->headway * (1.0f / BRISK_M_S), 0.0f, 1.0f);
+    me->pace_per_gap = 1.0f / (me->time_gap * (1.0f + QUEUE_DELAY * slowness));
+    float under_way = muster_max(muster_dot(muster_vec(me->vx, me->vy), heading), 0.0f);
+    float reachable = muster_max(under_way + ACCELERATION_M_S2 * me->dt, me->headway);
+    me->pace = muster_min(me->pace, muster_choose(among_others, reachable, INFINITY));
 }
 
 MUSTER_FN void choose_heading(muster_self *me)
@@ -226,19 +253,26 @@ MUSTER_FN void choose_heading(muster_self *me)
     float backing = muster_min(SHUFFLE_M_S, striding), idling = idle_pace(me, sum);
     float walking = muster_dot(heading, facing) < 0.0f ? backing : striding;
     me->pace = muster_dot(facing, facing) > 0.0f ? walking : idling;
+    recall_pace(me, heading, muster_dot(push, push) > 0.0f);
 }
 
-/* Someone in the way is given the time gap. To anyone else ahead, a step closes at most half the
- * gap, and so does theirs: bodies do not come to overlap. */
+/* Someone in the way is given the time gap, or kept up with if they draw away. To anyone ahead, a
+ * step closes at most half the gap, and so does theirs: bodies do not come to overlap. */
 MUSTER_FN void mind_gap(muster_self *me, muster_neighbour other)
 {
     muster_vec2 heading = muster_vec(me->heading_x, me->heading_y);
     float contact = me->radius + other.radius;
     float gap = other.distance - contact;
-    float passing = 0.5f / me->dt, following = muster_min(1.0f / me->time_gap, passing);
-    bool ahead = muster_dot(heading, other.offset) > 0.0f;
-    float pace = gap * (fabsf(muster_cross(heading, other.offset)) < contact ? following : passing);
-    me->pace = muster_quick_min(me->pace, muster_choose(ahead, pace, INFINITY));
+    bool in_way =
+        (fabsf(muster_cross(heading, other.offset)) < SHOULDERS * contact) & (gap < heeded_gap(me));
+    float keeping_up = gap * (me->pace_per_gap * (1.0f - KEEP_UP)) +
+                       muster_dot(muster_scale(heading, KEEP_UP), other.velocity);
+    float following = muster_quick_max(gap * me->pace_per_gap, keeping_up);
+    float passing = gap * (1.0f / muster_max(PASSING_GAP_S, 2.0f * me->dt));
+    float pace = muster_quick_min(passing, muster_choose(in_way, following, INFINITY));
+    /* Those behind set no limit. This takes fewer instructions than a choice. */
+    float behind = me->speed + muster_dot(muster_scale(heading, -1e9f), other.offset);
+    me->pace = muster_quick_min(me->pace, muster_quick_max(pace, behind));
 }
 
 /* A running mean. It snaps to zero, or it would dwindle into denormal numbers, which are slow. */

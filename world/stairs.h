@@ -6,7 +6,7 @@
 #include "world/sheet.h"
 
 /* For those who are given no speeds of their own. IMO's tables for passengers have these shares. */
-#define MUSTER_USUAL_STAIR_SHARES ((muster_stair_shares){.down = 0.6f, .up = 0.5f})
+#define MUSTER_USUAL_STAIR_SHARES ((muster_stair_shares){.down = 0.5f, .up = 0.4f})
 
 /* Both take a shape on the sheet, and return NULL if GEOS fails. The first cuts out of it what the
  * stairs take of the surface, grown by `margin` but for the ends' lines, which it keeps that far

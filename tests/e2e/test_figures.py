@@ -196,7 +196,7 @@ groups: [{floor: <b>, positions: crowd.csv, premovement: 10}]
     totals = {row["type"]: int(row["people"]) for row in table(muster, "totals")}
     assert totals["stair"] > totals["exit"]
     page = page_of(muster)
-    assert {"Stairs", "<b> to low", "<i> ↓", "<i> ↑", "0.6 of the free speed"} <= set(page.texts)
+    assert {"Stairs", "<b> to low", "<i> ↓", "<i> ↑", "0.5 of the free speed"} <= set(page.texts)
     assert len(page.paths("d1")) == 3
 
 

@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import experiments
 import guidelines
 import page
 from cases import Case, Finding
@@ -18,6 +19,7 @@ from runner import Failed, Runner, Skipped
 TABLES: dict[str, list[Case]] = {
     "rimea": guidelines.RIMEA,
     "imo": guidelines.IMO,
+    "experiments": experiments.CASES,
 }
 
 

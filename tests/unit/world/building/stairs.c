@@ -10,8 +10,8 @@ static const struct {
     const char *text;
     double seconds;
 } climbs[] = {
-    {DOWN "positions: data, speed: 1.25}]", 10 / (0.6 * 1.25)},
-    {UP "positions: data, speed: 1.25}]", 10 / (0.5 * 1.25)},
+    {DOWN "positions: data, speed: 1.25}]", 10 / (0.5 * 1.25)},
+    {UP "positions: data, speed: 1.25}]", 10 / (0.4 * 1.25)},
     {DOWN "positions: data, stair_speed: {down: 1, up: 0.4}}]", 10},
     {UP "positions: data, stair_speed: {down: 1, up: 0.4}}]", 25},
     {DOWN "positions: data, stair_speed: {down: 1, up: 0.4}, kind: orca}]", 10},
@@ -118,10 +118,10 @@ END_TEST
             EXIT_ON("ground", "5 0, 7 0")
 #define ONE_AT_THE_EAST "groups: [{floor: first, positions: data, exit_choice: nearest}]\n"
 
-/* The east stair is 8 m nearer. Going down, that is worth 4.8 m of stair. */
+/* The east stair is 8 m nearer. Going down, that is worth 4 m of stair. */
 START_TEST(routes_weigh_a_stair_by_its_speed)
 {
-    start(_i ? TWO_STAIRS("10.3") ONE_AT_THE_EAST : TWO_STAIRS("9.3") ONE_AT_THE_EAST,
+    start(_i ? TWO_STAIRS("9.5") ONE_AT_THE_EAST : TWO_STAIRS("8.5") ONE_AT_THE_EAST,
           "x,y\n10,4.7\n");
     ck_assert_uint_eq(watch_to_the_end().most_changes, 2);
     ck_assert_uint_eq(count_at(_i ? "west" : "east"), 1);
