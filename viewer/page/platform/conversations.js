@@ -1,0 +1,74 @@
+// Messages as they pass, gathered by conversation, the latest first.
+import { button, byId, input, make, write } from '../dom.js';
+import { count } from '../format.js';
+import { Poll } from '../poll.js';
+import { get } from '../server.js';
+
+const POLL_MS = 1000;
+const [MOST_CONVERSATIONS, MOST_MESSAGES] = [50, 30];
+const REFUSALS = ['failure', 'refuse', 'not-understood', 'reject-proposal'];
+
+/** @param {Message} message */
+function lineOf({ time_ms: time, performative, sender, receivers, content }) {
+  const parties = `${sender || 'the operator'} → ${receivers.join(', ')}`;
+  const act = make('span', `act ${REFUSALS.includes(performative) ? 'stalled' : ''}`, performative);
+  const when = make('small', '', new Date(time).toLocaleTimeString('en-GB'));
+  return make('li', '', make('div', '', act, make('span', 'parties', parties), when), make('code', '', content));
+}
+
+/** @param {Message} first */
+function threadOf({ conversation_id: id, protocol }) {
+  const lines = make('ol', '');
+  const title = make('h3', '', id || 'No conversation id', make('small', '', protocol));
+  return { lines, element: make('li', '', title, lines) };
+}
+
+/** @param {AbortSignal} until */
+export function followConversations(until) {
+  /** @type {Map<string, ReturnType<threadOf>>} */
+  const threads = new Map();
+  const list = byId('conversations');
+  const hold = button('hold');
+  let [last, missed] = [0, 0];
+
+  /** @param {Message} message */
+  function add(message) {
+    const key = message.conversation_id || JSON.stringify([message.sender, message.receivers]);
+    const thread = threads.get(key) || threadOf(message);
+    threads.delete(key);
+    threads.set(key, thread);
+    thread.lines.append(lineOf(message));
+    if (thread.lines.children.length > MOST_MESSAGES) thread.lines.children[0].remove();
+    list.prepend(thread.element);
+    if (threads.size <= MOST_CONVERSATIONS) return;
+    const [[oldest, { element }]] = threads;
+    element.remove();
+    threads.delete(oldest);
+  }
+
+  function filter() {
+    const wanted = input('mail-search').value.toLowerCase();
+    const elements = [...threads.values()].map(({ element }) => element);
+    for (const element of elements) element.hidden = !String(element.textContent).toLowerCase().includes(wanted);
+    let note = missed ? `${count(missed)} messages passed too fast to be shown.` : '';
+    if (elements.every(({ hidden }) => hidden)) note = 'No conversation has that text.';
+    if (elements.length === 0) note = 'Listening. Messages appear here as agents send them, while this page is open.';
+    write(byId('conversations-note'), note);
+  }
+
+  list.replaceChildren();
+  filter();
+  input('mail-search').oninput = filter;
+  hold.onclick = () => { hold.ariaPressed = String(hold.ariaPressed !== 'true'); };
+  return new Poll(until, async () => {
+    if (hold.ariaPressed === 'true') return POLL_MS;
+    /** @type {Mail} */
+    const mail = await get('messages', { after: last });
+    if (until.aborted) return 0;
+    if (last > 0) missed += mail.missed;
+    ({ last } = mail);
+    mail.messages.forEach(add);
+    filter();
+    return POLL_MS;
+  }, () => { last = 0; });
+}

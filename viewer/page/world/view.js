@@ -1,0 +1,254 @@
+// One world or replay: pulls its frames, and hands them to the stage and the panels.
+import { button, byId, input, typed } from '../dom.js';
+import { hideNotice, showFailure, toast } from '../notices.js';
+import { nextPaint, Poll } from '../poll.js';
+import { asFailure, get, getBytes, post } from '../server.js';
+import { Budget } from './budget.js';
+import { colouringBy } from './colouring.js';
+import { Fields } from './fields.js';
+import { Frame } from './frame.js';
+import { followGestures } from './gestures.js';
+import { Layout } from './layout.js';
+import { AgentPanel } from './panels/agent.js';
+import { Floors } from './panels/floors.js';
+import { showLegend } from './panels/legend.js';
+import { PathTool } from './panels/path.js';
+import { Progress } from './panels/progress.js';
+import { Sites } from './panels/sites.js';
+import { LiveControls, ReplayControls } from './panels/transport.js';
+import { cornersOf, grown } from './shapes.js';
+
+const [MOVING_MS, RESTING_MS, CURVES_MS] = [25, 500, 1000];
+const PICK_REACH_PX = 12;
+const PAN_AHEAD_PX = 80;
+const LEAST_SQUARE_PX = 5;
+
+export class WorldView {
+  /** @param {Source} source @param {import('./draw/stage.js').Stage} stage @param {AbortSignal} until */
+  constructor(source, stage, until) {
+    this.source = source;
+    this.stage = stage;
+    this.until = until;
+    this.isReplay = 'replay' in source;
+    this.mayCommand = false;
+    this.hasReplay = false;
+    /** @type {Layout?} */
+    this.layout = null;
+    /** @type {Frame?} */
+    this.frame = null;
+    /** @type {{description: Description, floors: Floors, sites: Sites}?} */
+    this.building = null;
+    this.isDescribed = false;
+    this.isPaintDue = false;
+    this.hasCurves = false;
+    this.shownKey = '';
+
+    this.budget = new Budget();
+    this.controls = this.isReplay ? new ReplayControls(this) : new LiveControls(this);
+    this.progress = new Progress(this.isReplay);
+    this.agentPanel = new AgentPanel(this);
+    this.pathTool = new PathTool(this);
+    this.fields = new Fields(this);
+    this.curves = new Poll(until, () => this.pullCurves());
+    this.frames = new Poll(until, () => this.pullFrame(), (failure) => {
+      this.isDescribed = false; // Whatever answers next may be another world of this name.
+      showFailure(failure);
+    });
+    stage.picture = null;
+    this.listen();
+  }
+
+  /**
+   * Names the source and, in a replay, the time on the screen.
+   * @returns {Query}
+   */
+  get moment() {
+    return { ...this.source, time: this.isReplay && this.frame ? this.frame.head.time_s : undefined };
+  }
+
+  listen() {
+    const moved = () => {
+      this.paint();
+      this.frames.wake();
+    };
+    /** @param {number} step */
+    const changeFloor = (step) => this.building && this.building.floors.choose(this.building.floors.chosen + step);
+    followGestures(this.stage.surface, this.stage.camera, { moved, picked: (point) => this.pick(point) }, {
+      ' ': () => button('play').click(),
+      '.': () => button('step').click(),
+      'PageUp': () => changeFloor(-1),
+      'PageDown': () => changeFloor(1),
+      'Escape': () => {
+        this.agentPanel.choose(null);
+        this.pathTool.turn(false);
+      },
+    });
+    this.stage.onResize = () => this.frames.wake();
+    byId('layers').onchange = () => {
+      moved();
+      this.fields.poll.wake();
+    };
+  }
+
+  /** @param {Session} session */
+  admit(session) {
+    this.mayCommand = session.may_command;
+    this.hasReplay = session.replay !== null;
+    this.showPanels();
+  }
+
+  /** @param {string} verb @param {Query} query */
+  async command(verb, query = {}) {
+    try {
+      await post(verb, { ...this.source, ...query });
+    } catch (error) {
+      toast(asFailure(error).message);
+    }
+    this.frames.wake();
+    this.curves.wake();
+  }
+
+  /** @param {Point} point On the screen. */
+  pick(point) {
+    const { layout, frame, stage: { camera } } = this;
+    if (!layout || !frame) return;
+    const spot = layout.spotAt(camera.toSheet(point));
+    if (this.pathTool.isOn) {
+      if (spot) this.pathTool.add(spot);
+    } else {
+      const row = spot ? frame.rowNear(spot, PICK_REACH_PX / camera.scale) : -1;
+      this.agentPanel.choose(row < 0 ? null : frame.id(row));
+    }
+  }
+
+  /**
+   * Keeps the floor and the camera, unless the building is another.
+   * @param {Description} description
+   */
+  describe(description) {
+    const shapeOf = (/** @type {Description} */ { floors, sites, zones }) => JSON.stringify([floors, sites, zones]);
+    this.isDescribed = true;
+    this.hasCurves = false;
+    this.fields.describe(description);
+    button('path-tool').disabled = !description.can.path;
+    if (this.building && shapeOf(this.building.description) === shapeOf(description)) {
+      Object.assign(this.building.description, description);
+      return;
+    }
+    const toggle = (/** @type {string} */ verb, /** @type {number} */ site) => this.command(verb, { site });
+    const floors = new Floors(description, () => this.layOut());
+    this.building = { description, floors, sites: new Sites(description, this.isReplay ? null : toggle) };
+    this.frame = null;
+    this.agentPanel.choose(null);
+    this.pathTool.turn(false);
+    byId('world').hidden = false;
+    this.stage.measure();
+    this.layOut();
+    this.curves.wake();
+  }
+
+  layOut() {
+    if (!this.building) return;
+    const { camera } = this.stage;
+    const before = this.layout;
+    this.layout = new Layout(this.building.description, this.building.floors.shown, camera.width / camera.height);
+    // Like floors are compared under one camera.
+    if (!before || JSON.stringify(before.box) !== JSON.stringify(this.layout.box)) camera.fit(this.layout.box);
+    this.showPanels();
+    this.paint();
+    this.frames.wake();
+  }
+
+  /** @param {Layout} layout @returns {Query} */
+  frameQuery(layout) {
+    const { camera, crowd } = this.stage;
+    const { floors, region } = layout.within(grown(camera.sight, PAN_AHEAD_PX / camera.scale));
+    const isSample = !crowd || (this.frame !== null && this.frame.head.stride > 1);
+    const cell = 2 ** Math.max(0, Math.ceil(Math.log2(LEAST_SQUARE_PX / camera.scale)));
+    return {
+      ...this.source, time: this.controls.advance(layout.description),
+      region: cornersOf(region).join(), floors: floors.join(), limit: crowd ? this.budget.limit : 0,
+      cell: isSample || input('density').checked ? cell : undefined,
+    };
+  }
+
+  async pullFrame() {
+    if (!this.isDescribed) {
+      const description = await get('description', this.source);
+      if (!this.until.aborted) this.describe(description);
+    }
+    if (!this.layout || this.until.aborted) return 0;
+    const query = this.frameQuery(this.layout);
+    const frame = new Frame(await getBytes('frame', query));
+    if (this.until.aborted) return 0;
+
+    const { head } = frame;
+    const isRewound = !this.isReplay && this.frame !== null && head.steps < this.frame.head.steps;
+    const hasGrown = this.frame !== null && head.agents !== this.frame.head.agents;
+    if (isRewound || hasGrown) this.isDescribed = false;
+    this.frame = frame;
+    hideNotice();
+    await this.present(frame, JSON.stringify([query, head]));
+    const lacksDensity = head.stride > 1 && query.cell === undefined;
+    return this.controls.isMoving || lacksDensity || !this.isDescribed ? MOVING_MS : RESTING_MS;
+  }
+
+  /**
+   * Shows a frame and times that, unless it is the one on the screen.
+   * @param {Frame} frame @param {string} key
+   */
+  async present(frame, key) {
+    if (key === this.shownKey && this.isReplay && !this.controls.isMoving) {
+      this.showPanels();
+      return;
+    }
+    this.shownKey = key;
+    const start = performance.now();
+    this.showPanels();
+    this.paint();
+    await nextPaint();
+    if (frame.head.within > this.budget.least) {
+      await nextPaint(); // Comes late if the graphics card is behind.
+      this.budget.record(frame.head, performance.now() - start);
+    }
+  }
+
+  async pullCurves() {
+    if (!this.building || (this.isReplay && this.hasCurves)) return CURVES_MS;
+    /** @type {Curves} */
+    const curves = await get('curves', this.source);
+    if (this.until.aborted) return 0;
+    this.hasCurves = true;
+    this.progress.plot(curves);
+    this.building.sites.plot(curves);
+    this.showPanels();
+    return CURVES_MS;
+  }
+
+  showPanels() {
+    if (!this.frame || !this.building) return;
+    const { head } = this.frame;
+    this.controls.show(head);
+    this.progress.show(head);
+    this.building.floors.show(head);
+    this.building.sites.show(head, this.mayCommand);
+  }
+
+  /** Repaints the stage once, however often it is asked before the browser is ready. */
+  paint() {
+    if (this.isPaintDue) return;
+    this.isPaintDue = true;
+    requestAnimationFrame(() => {
+      const { layout, frame, stage } = this;
+      this.isPaintDue = false;
+      if (!layout || !frame || this.until.aborted) return;
+      const by = new FormData(typed('layers', HTMLFormElement)).get('colour');
+      const colouring = colouringBy(String(by), layout.description);
+      showLegend(colouring, frame.head, stage.crowd !== null);
+      stage.paint({
+        layout, frame, colouring, hasTrails: input('trails').checked,
+        fields: this.fields.byFloor, agent: this.agentPanel.agent, path: this.pathTool,
+      });
+    });
+  }
+}
