@@ -90,6 +90,8 @@ def test_a_drawing_from_windows_reads_the_same(muster, encoding):
         (dxf(line("w", (0, 0), (9, 0), (9, 9))), ["--layer", "walls=w"], "no floor is left"),
         (dxf(*hall())[:-30], [], "cut short"),
         (dxf(), [], "no shape"),
+        (b"AutoCAD Binary DXF\r\n\x1a\0", [], "as an ASCII DXF"),
+        (b"AC1032\0\0", [], "as an ASCII DXF"),
         ("A plan of the house", [], "neither DXF, GeoJSON nor WKT"),
         ("POLYGON ((0 0, 1e400 0, 9 9, 0 0))", [], "neither DXF"),
         ("POLYGON ((7.75 49.44, 7.76 49.44, 7.76 49.45, 7.75 49.44))", [], "longitude"),

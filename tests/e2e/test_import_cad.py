@@ -78,6 +78,20 @@ def test_a_door_cuts_all_of_a_thick_wall(muster, inwards):
         assert floor_along(muster, (x, 0), (x, 8)) == 1
 
 
+def test_a_hatched_wall_is_as_thick_as_drawn(muster):
+    wall = ("W", 6, 0, 6.3, 9)
+    take(muster, dxf(*hall(), box(*wall), hatch(*wall)), "--layer", "walls=W")
+    assert plan(muster).area == pytest.approx(200 - 0.3 * 9)
+
+
+@pytest.mark.parametrize("wall", [box, hatch])
+def test_a_room_that_is_open_to_the_outside_is_missed_aloud(muster, wall):
+    wing = [wall("W", 6, 0, 14, 0.3), wall("W", 6, 5.7, 14, 6), wall("W", 13.7, 0, 14, 4)]
+    made = take(muster, dxf(box("W", 0, 0, 6, 6), *wing), "--layer", "walls=W", "--thickness", 0.01)
+    assert made["area_m2"] == pytest.approx(36, abs=0.2)
+    assert "border on no floor" in " ".join(made["assumptions"])
+
+
 def test_what_is_drawn_twice_counts_once(muster):
     drawing = dxf(
         *hall(),

@@ -7,6 +7,7 @@
 
 /* Ends this near to each other are meant to meet. */
 #define SLOPPY_M 0.05
+#define THICKEST_WALL_M 0.8
 
 typedef enum { SITE_EXIT, SITE_DOOR, SITE_PLACE, SITE_START, SITE_TYPE_COUNT } site_type;
 

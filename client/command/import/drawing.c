@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "client/command/input.h"
 
@@ -164,13 +165,25 @@ muster_status drawing_read_geojson(const char *text, drawing *sketch, muster_err
     return status;
 }
 
+static bool is_binary_cad(const char *path)
+{
+    struct stat about;
+    char start[20] = "";
+    /* A pipe cannot be read twice. */
+    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    const bool is_read = fgets(start, sizeof start, file) != NULL;
+    fclose(file);
+    return is_read && (strncmp(start, "AC10", 4) == 0 || strstr(start, "Binary DXF"));
+}
+
 muster_status drawing_read(const char *path, drawing *sketch, muster_error *error)
 {
     *sketch = (drawing){.path = path};
-    const char *suffix = strrchr(path, '.');
-    if (suffix && strcasecmp(suffix, ".dwg") == 0)
+    if (is_binary_cad(path))
         return muster_reject(error, ((muster_source){path, 0}),
-                             "DWG cannot be read; save the drawing as an ASCII DXF");
+                             "DWG and binary DXF cannot be read; save the drawing as an ASCII DXF");
     char *text = NULL;
     MUSTER_TRY(input_read_text(path, &text, error));
     const char *start = text + strspn(text, " \t\r\n");

@@ -3,7 +3,7 @@
 
 #include "client/command/import/draft.h"
 
-static const double PORCH_M = 0.5, THICKEST_WALL_M = 0.8;
+static const double PORCH_M = 0.5;
 
 static figure shifted(figure line, double leftwards)
 {

@@ -41,18 +41,26 @@ static figure enclosed_outline(draft *work)
                                                   GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_MITRE, 3));
     /* Shrinking a little further wipes out the walls that enclose nothing. */
     const double beyond = 0.01;
-    figure outline = figure_grown(figure_grown(figure_filled(band), -margin - beyond), beyond);
-    figure walls = figure_merge(draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
-    figure astray = figure_minus(walls, figure_grown(outline, NARROWEST_WAY_M));
     draft_assume(work, "The outline is what the walls and doors enclose.");
-    if (figure_length(astray) > 1) {
-        const muster_vector at = figure_anchor(astray);
-        draft_assume(work,
-                     "%.0f m of wall, as at (%.1f, %.1f), enclose nothing and are left out. If a "
-                     "room is missing, draw a door across its opening.",
-                     figure_length(astray), at.x, at.y);
-    }
-    return outline;
+    return figure_grown(figure_grown(figure_filled(band), -margin - beyond), beyond);
+}
+
+/* A room that is open to the outside is no part of an enclosed outline. */
+static void tell_stray_walls(draft *work)
+{
+    figure_pile edges = {0};
+    figure_pile_add(&edges, draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
+    figure hatches = figure_areas(draft_elements(work, ROLE_WALLS, GEOS_POLYGON));
+    figure_pile_add(&edges, figure_keep(GEOSBoundary(hatches)));
+    figure astray = figure_minus(figure_merge(figure_pile_up(&edges)),
+                                 figure_grown(work->plan, THICKEST_WALL_M + work->thickness));
+    if (figure_length(astray) <= 1)
+        return;
+    const muster_vector at = figure_anchor(astray);
+    draft_assume(work,
+                 "%.0f m of wall, as at (%.1f, %.1f), border on no floor. If a room is missing, "
+                 "draw a door across its opening.",
+                 figure_length(astray), at.x, at.y);
 }
 
 static muster_status find_outline(draft *work, figure *outline, muster_error *error)
@@ -68,13 +76,34 @@ static muster_status find_outline(draft *work, figure *outline, muster_error *er
     return MUSTER_OK;
 }
 
+/* The lines round a hatch are its faces, and add nothing to it. */
+static figure off_hatches(figure lines, figure hatches)
+{
+    if (figure_is_empty(hatches))
+        return lines;
+    const double on_m = 0.002;
+    const GEOSPreparedGeometry *hatched = GEOSPrepare(figure_grown(hatches, on_m));
+    figure_pile kept = {0};
+    for (size_t i = 0; i < figure_count(lines); i++) {
+        figure line = figure_part(lines, i);
+        for (size_t k = 1; k < figure_vertex_count(line); k++) {
+            const muster_vector ends[] = {figure_vertex(line, k - 1), figure_vertex(line, k)};
+            figure piece = figure_line(ends, 2);
+            if (GEOSPreparedCovers(hatched, piece) != 1)
+                figure_pile_add(&kept, piece);
+        }
+    }
+    GEOSPreparedGeom_destroy(hatched);
+    return figure_pile_up(&kept);
+}
+
 static figure walls_of(draft *work, figure loose_obstacles)
 {
     figure_pile lines = {0};
     figure_pile_add(&lines, loose_obstacles);
     figure_pile_add(&lines, draft_elements(work, ROLE_WALLS, GEOS_LINESTRING));
-    figure joined = figure_merge(figure_pile_up(&lines));
     figure solid = figure_grown(draft_elements(work, ROLE_WALLS, GEOS_POLYGON), 0);
+    figure joined = figure_merge(off_hatches(figure_pile_up(&lines), solid));
     if (figure_is_empty(joined))
         return solid;
     draft_assume(work, "%.0f m of lines are walls %g m thick, half of it to either side.",
@@ -145,6 +174,8 @@ muster_status plan_build(draft *work, muster_error *error)
     figure floor = figure_minus(figure_plus(outline, porches), merged_areas(obstacles.areas));
     work->plan = without_slivers(work, figure_minus(floor, figure_minus(walls, gaps)));
     openings_check(work);
+    if (!work->outline && !figure_is_empty(work->plan))
+        tell_stray_walls(work);
 
     const muster_source place = {work->sketch.path, 0};
     if (figures_failed())
