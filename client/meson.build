@@ -1,5 +1,3 @@
-subdir('lib')
-subdir('results')
 subdir('command')
 
 # Here, so that it lies at client/muster in a build folder.

@@ -12,6 +12,7 @@
 #include "daemon/kinds/shelf.h"
 #include "daemon/mtp/gateway.h"
 #include "daemon/options.h"
+#include "daemon/window.h"
 #include "proto/wire.h"
 
 enum { EXIT_USAGE = 2 };
@@ -84,14 +85,20 @@ static muster_status serve(muster_options *options, const muster_platform *platf
 
     muster_gateway *gateway = NULL;
     muster_status status = open_gateway(options, bus, &gateway, error);
+    muster_window window = {0};
+    if (status == MUSTER_OK && options->http)
+        status =
+            muster_window_open(&window, options, muster_bus_endpoint(bus), def.spool_folder, error);
     if (status == MUSTER_OK) {
         printf(MUSTER_READY_PREFIX "%s\n", muster_bus_endpoint(bus));
         fflush(stdout);
         muster_bus_serve(bus, stop_fd);
     }
     muster_gateway_close(gateway);
+    muster_window_shut(&window);
     if (!muster_bus_close(bus))
         _exit(EXIT_SUCCESS);
+    muster_window_release(&window);
     return status;
 }
 

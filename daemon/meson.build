@@ -1,4 +1,4 @@
-daemon_sources = files('main.c', 'names.c', 'options.c',
+daemon_sources = files('main.c', 'names.c', 'options.c', 'window.c',
   'ams/ams.c', 'ams/descriptions.c', 'ams/enrolment.c', 'ams/life.c', 'ams/overview.c',
   'ams/registry.c', 'ams/search.c', 'ams/worlds.c',
   'bus/bus.c', 'bus/doorman.c', 'bus/endpoint.c', 'bus/entrance.c', 'bus/express.c', 'bus/intake.c',
@@ -6,7 +6,7 @@ daemon_sources = files('main.c', 'names.c', 'options.c',
   'mail/answer.c', 'mail/letter.c', 'mail/mailbox.c', 'mail/outbox.c',
   'post/backlog.c', 'post/connections.c', 'post/custody.c', 'post/post.c', 'post/sniffers.c')
 daemon_needs = [
-  world_dep, agents_dep, proto_dep, dependency('libzmq'), dependency('libczmq'),
+  world_dep, agents_dep, proto_dep, viewer_dep, dependency('libzmq'), dependency('libczmq'),
   dependency('libsodium')]
 
 # Each adds to those two lists.
@@ -14,4 +14,5 @@ foreach folder : ['df', 'kinds', 'mtp', 'paths', 'world_agent']
   subdir(folder)
 endforeach
 
-musterd = executable('musterd', daemon_sources, dependencies: daemon_needs, install: true)
+musterd = executable('musterd', daemon_sources, dependencies: daemon_needs, install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'))

@@ -15,6 +15,7 @@ static const char help[] =
     "                     may be repeated (default: muster/bus in $XDG_RUNTIME_DIR or /run)\n"
     "  --platform NAME    what follows the @ in agents' names (default: muster)\n"
     "  --state DIR        where recordings are kept (default: $TMPDIR or /tmp)\n"
+    "  --http HOST:PORT   serve the viewer, on a loopback address (default: off)\n"
     "  --mtp HOST:PORT    take mail from other FIPA platforms over HTTP (default: off)\n"
     "  --mtp-peer URL     an address that mail may be sent to; may be repeated\n"
     "  --mtp-commands     let other platforms' agents command worlds and batched agents\n"
@@ -30,6 +31,7 @@ typedef enum {
     LISTEN,
     PLATFORM,
     STATE,
+    HTTP,
     MTP,
     MTP_PEER,
     MTP_COMMANDS,
@@ -45,7 +47,7 @@ static const char *const flags[] = {
     [LISTEN] = "--listen", [PLATFORM] = "--platform", [STATE] = "--state",
     [MTP] = "--mtp",       [MTP_PEER] = "--mtp-peer", [MTP_COMMANDS] = "--mtp-commands",
     [KINDS] = "--kinds",   [BACKEND] = "--backend",   [THREADS] = "--threads",
-    [HELP] = "--help",     [VERSION] = "--version",
+    [HELP] = "--help",     [VERSION] = "--version",   [HTTP] = "--http",
 };
 
 static muster_status find_flag(const char *word, flag *found, muster_error *error)
@@ -92,6 +94,9 @@ static muster_status set(muster_options *options, flag which, const char *value,
         return muster_check_platform_name(value, error);
     case STATE:
         options->state = value;
+        return MUSTER_OK;
+    case HTTP:
+        options->http = value;
         return MUSTER_OK;
     case MTP:
         options->mtp = value;

@@ -13,6 +13,9 @@
 #define MUSTER_ONTOLOGY "muster"
 #define MUSTER_AMS "ams"
 #define MUSTER_DF "df"
+/* The viewer's many looks, and their answers, are in this conversation; sniffers are spared them.
+ */
+#define MUSTER_VIEWER_CONVERSATION "muster-viewer"
 /* musterd's line on standard output is this, its endpoint and a newline. */
 #define MUSTER_READY_PREFIX "musterd ready on "
 

@@ -33,13 +33,18 @@ static bool closes_or_opens(muster_due_event event)
     return event.type == MUSTER_CLOSE || event.type == MUSTER_OPEN;
 }
 
-void muster_world_closed_doors(const muster_world *world, bool *closed)
+void muster_world_closed_sites(const muster_world *world, bool *closed)
 {
     for (uint32_t site = 0; site < world->terrain.site_count; site++)
         closed[site] = world->terrain.sites[site].closed;
     for (size_t i = 0; i < world->events.count && world->events.items[i].tick <= world->tick; i++)
         if (closes_or_opens(world->events.items[i]))
             closed[world->events.items[i].site] = world->events.items[i].type == MUSTER_CLOSE;
+}
+
+void muster_world_closed_doors(const muster_world *world, bool *closed)
+{
+    muster_world_closed_sites(world, closed);
     for (uint32_t site = 0; site < world->terrain.site_count; site++)
         closed[site] &= world->scenario->sites.items[site].type >= MUSTER_DOOR;
 }

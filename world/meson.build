@@ -14,7 +14,7 @@ world_dep = declare_dependency(
     'hazards.c', 'zones.c',
     'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c', 'choice/necks.c',
     'choice/round.c', 'choice/throng.c', 'choice/trail.c',
-    'sheet.c', 'stairs.c', 'storeys.c',
+    'sheet.c', 'spectator.c', 'stairs.c', 'storeys.c',
     'code/cautions.c', 'code/widths.c', 'people/population.c',
     'parties.c', 'sources/entry.c', 'sources/sources.c',
     'dense_areas.c', 'queues.c', 'geometry/shapes.c', paths_sources,

@@ -22,7 +22,9 @@ void muster_world_destroy(muster_world *world);
 const muster_scenario *muster_world_scenario(const muster_world *world);
 /* How its surfaces lie in those coordinates. */
 const muster_sheet *muster_world_sheet(const muster_world *world);
-/* Says for each site whether it is a closed door or stair. Events that are due count as applied. */
+/* Says for each site whether it is closed. Events that are due count as applied. */
+void muster_world_closed_sites(const muster_world *world, bool *closed);
+/* The same, but only for doors and stairs. */
 void muster_world_closed_doors(const muster_world *world, bool *closed);
 
 /* Adds a group now; its pre-movement counts from now, or from an alarm that is still awaited.

@@ -13,7 +13,8 @@ struct invocation {
     muster_client *client; /* Connected before the command starts, unless it needs no daemon. */
     workers crew;          /* Likewise, for a command that runs worlds side by side. */
     private_daemon daemon;
-    bool people_left; /* The run ended with people who did not arrive. */
+    bool people_left;    /* The run ended with people who did not arrive. */
+    bool ends_by_signal; /* Its work is done, so that a signal cuts nothing short. */
 };
 
 typedef muster_status command_fn(invocation *call, muster_error *error);
@@ -26,7 +27,7 @@ command_fn command_world_subscribe;
 command_fn command_agent_list, command_agent_show, command_agent_change, command_agent_listen;
 command_fn command_agent_send, command_sniff, command_df_register, command_df_search,
     command_df_deregister;
-command_fn command_import, command_study, command_compare, command_tune;
+command_fn command_view, command_import, command_study, command_compare, command_tune;
 
 /* "office" for "plans/office.yaml", and for "office/scenario.yaml". To be freed. */
 char *scenario_title(const char *path);
@@ -36,7 +37,8 @@ muster_status create_world(invocation *call, const char *name, const char *scena
                            const muster_world_info **world, muster_error *error);
 
 /* Runs a world as --until, --when and --speed say and, unless --detach, follows it to its end with
- * a progress bar. A signal pauses the world, and counts as success. */
+ * a progress bar. A signal pauses the world, and counts as success. With --view it runs in real
+ * time, and a pause is not its end. */
 muster_status run_world(invocation *call, const char *world, muster_error *error);
 
 /* Fetches the world's results, saves them, and prints the summary. */

@@ -24,7 +24,7 @@ enum { EXIT_BAD_INPUT = 2, EXIT_PEOPLE_LEFT = 3 };
 static const command_spec commands[] = {
     {.verb = "run", .operands = {"SCENARIO"}, .daemon = DAEMON_OWN, .run = command_run,
      .options = OPTION(OUT) | OPTION(SEED) | OPTION(UNTIL) | OPTION(NO_RECORD) | OPTION(BACKEND) |
-                OPTION(THREADS) | OPTION(KINDS),
+                OPTION(THREADS) | OPTION(KINDS) | OPTION(VIEW),
      .summary = "Simulate, and save the results (by default in out/NAME)"},
     {.verb = "check", .operands = {"SCENARIO"}, .daemon = DAEMON_OWN, .run = command_check,
      .options = OPTION(KINDS),
@@ -33,6 +33,8 @@ static const command_spec commands[] = {
      .options = OPTION(FORMAT) | OPTION(OUTPUT) | OPTION(FLOOR),
      .required = OPTION(FORMAT) | OPTION(OUTPUT),
      .summary = "Write a run's tracks for other programs"},
+    {.verb = "view", .operands = {"DIR"}, .daemon = DAEMON_NONE, .run = command_view,
+     .summary = "Replay a finished run in the browser"},
     {.verb = "import", .operands = {"DRAWING"}, .daemon = DAEMON_OWN, .run = command_import,
      .options = OPTION(OUT) | OPTION(UNIT) | OPTION(LAYER) | OPTION(OUTLINE) | OPTION(THICKNESS),
      .required = OPTION(OUT),
@@ -198,7 +200,7 @@ static int exit_code(const invocation *call, muster_status status)
 {
     if (status != MUSTER_OK && status != MUSTER_INTERRUPTED)
         return status == MUSTER_INVALID ? EXIT_BAD_INPUT : EXIT_FAILURE;
-    if (signals_received())
+    if (signals_received() && !call->ends_by_signal)
         return signals_exit_code(signals_received());
     if (status == MUSTER_INTERRUPTED) /* By the daemon, as it shut down. */
         return EXIT_FAILURE;

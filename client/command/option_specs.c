@@ -20,6 +20,7 @@ const option_spec option_specs[OPTION_COUNT] = {
     [OPTION_WHEN] = {"--when", "CONDITION", "stop once it holds: '{queue: north, at_least: 30}'",
                      NULL},
     [OPTION_NO_RECORD] = {"--no-record", NULL, "keep no tracks", NULL},
+    [OPTION_VIEW] = {"--view", NULL, "watch it in the browser, in real time", NULL},
     [OPTION_START] = {"--from", "X,Y", "the start", NULL},
     [OPTION_GOAL] = {"--to", "X,Y", "the goal", NULL},
     [OPTION_START_FLOOR] = {"--floor", "NAME", "the floor of the start, if there are several",

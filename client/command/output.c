@@ -94,14 +94,6 @@ json_t *json_text_or_null(const char *text)
     return *text ? json_string(text) : json_null();
 }
 
-json_t *json_texts(muster_texts texts)
-{
-    json_t *all = json_array();
-    for (size_t i = 0; i < texts.count; i++)
-        json_array_append_new(all, json_string(texts.items[i]));
-    return all;
-}
-
 json_t *json_date(int64_t date_ms)
 {
     int64_t part_ms = (date_ms % 1000 + 1000) % 1000;

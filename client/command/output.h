@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "client/contents/contents.h"
 
 /* As fprintf, but shows control characters other than newline, and broken UTF-8, as \xNN. */
 void output_text(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -32,7 +33,6 @@ bool output_is_abandoned(void);
 
 /* "" becomes null. */
 json_t *json_text_or_null(const char *text);
-json_t *json_texts(muster_texts texts);
 /* In ISO 8601, from milliseconds since 1970; 0 becomes null. */
 json_t *json_date(int64_t date_ms);
 

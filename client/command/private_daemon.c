@@ -170,7 +170,14 @@ static muster_status start_in(private_daemon *daemon, const char *program, const
         return cannot_start(error);
     char *endpoint = text_format("ipc://%s/bus", folder);
     const char *words[2 * OPTION_COUNT] = {program, "--listen", endpoint};
-    pass_options_on(given, words + 3);
+    size_t word_count = 3;
+    if (given->options[OPTION_VIEW]) { /* An abstract socket: it has no file, and admits only us. */
+        snprintf(daemon->side_door, sizeof daemon->side_door, "ipc://@%s-%d", basename(folder),
+                 (int)getpid());
+        words[word_count++] = "--listen";
+        words[word_count++] = daemon->side_door;
+    }
+    pass_options_on(given, words + word_count);
     muster_status status = launch(daemon, words, ready[1], error);
     close(ready[1]);
     if (status == MUSTER_OK)

@@ -9,8 +9,9 @@
 #include "client/command/variants/workers.h"
 
 typedef struct {
-    pid_t pid; /* 0 when none is running. */
-    int log;   /* Holds what it has printed. */
+    pid_t pid;          /* 0 when none is running. */
+    int log;            /* Holds what it has printed. */
+    char side_door[48]; /* With --view, an endpoint for connections that are made later. */
 } private_daemon;
 
 /* Starts one and connects to it, the crew too. It gets those of the given options that are for a

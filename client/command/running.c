@@ -37,14 +37,17 @@ static void show_progress(const muster_world_info *world, const double *until_s)
                   text_count(world->arrived).text, text_count(people).text);
 }
 
+static bool is_paused(const muster_world_info *world, const double *until_s)
+{
+    return world->status == MUSTER_RUN_STOPPED && !(until_s && world->time_s >= *until_s - 1e-6);
+}
+
 /* A named world may be paused by anyone, to go on later. That of `run` will never go on. */
 static bool fell_short(const invocation *call, const muster_world_info *world,
                        const double *until_s)
 {
-    bool paused =
-        world->status == MUSTER_RUN_STOPPED && !(until_s && world->time_s >= *until_s - 1e-6);
     return world->status == MUSTER_RUN_STALLED ||
-           (paused && call->given.command->run == command_run);
+           (is_paused(world, until_s) && call->given.command->run == command_run);
 }
 
 static muster_status follow(invocation *call, const char *name, const double *until_s,
@@ -57,8 +60,27 @@ static muster_status follow(invocation *call, const char *name, const double *un
         show_progress(world, until_s);
         running = world->status == MUSTER_RUN_RUNNING;
         call->people_left = fell_short(call, world, until_s);
+        if (call->given.options[OPTION_VIEW] && is_paused(world, until_s)) {
+            running = true; /* From the page, which may let it go on. */
+            signals_nap();
+        }
         muster_free(world);
     }
+    return MUSTER_OK;
+}
+
+/* With nobody to wait for, a run at a set speed would never end. */
+static muster_status choose_speed(invocation *call, const char *name, double *speed,
+                                  muster_error *error)
+{
+    *speed = call->given.speed;
+    if (!call->given.options[OPTION_VIEW])
+        return MUSTER_OK;
+    const muster_world_info *world = NULL;
+    MUSTER_TRY(muster_get_world(call->client, name, &world, error));
+    const bool ends = summary_people(world) > 0 && world->status != MUSTER_RUN_COMPLETE;
+    *speed = ends || call->given.options[OPTION_UNTIL] ? 1 : 0;
+    muster_free(world);
     return MUSTER_OK;
 }
 
@@ -67,9 +89,10 @@ muster_status run_world(invocation *call, const char *world, muster_error *error
     const arguments *given = &call->given;
     muster_run_options options = {.size = sizeof options,
                                   .until_s = given->options[OPTION_UNTIL] ? &given->until_s : NULL,
-                                  .speed = given->speed,
                                   .when = given->options[OPTION_WHEN]};
-    muster_status status = muster_run_world(call->client, world, &options, error);
+    muster_status status = choose_speed(call, world, &options.speed, error);
+    if (status == MUSTER_OK)
+        status = muster_run_world(call->client, world, &options, error);
     if (status == MUSTER_OK && !given->options[OPTION_DETACH])
         status = follow(call, world, options.until_s, error);
     progress_clear();

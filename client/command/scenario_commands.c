@@ -7,6 +7,7 @@
 #include "client/command/progress.h"
 #include "client/command/show.h"
 #include "client/command/signals.h"
+#include "client/command/viewing.h"
 #include "client/results/export/export.h"
 #include "client/results/folder.h"
 #include "client/results/text.h"
@@ -26,11 +27,15 @@ char *scenario_title(const char *path)
     return title;
 }
 
-static muster_status run_and_save(invocation *call, const char *world, const char *title,
-                                  const char *folder, muster_error *error)
+static muster_status run_and_save(invocation *call, viewing *view, const char *world,
+                                  const char *title, const char *folder, muster_error *error)
 {
     MUSTER_TRY(folder_prepare(folder, error));
+    if (call->given.options[OPTION_VIEW])
+        MUSTER_TRY(viewing_begin(view, call, world, error));
     muster_status running = run_world(call, world, error);
+    if (view->server)
+        viewer_end_commands(view->server);
     if (running != MUSTER_FAILED)
         return running == MUSTER_OK ? save_results(call, world, title, folder, error) : running;
     save_results(call, world, title, folder, &(muster_error){""}); /* As far as it got. */
@@ -45,8 +50,12 @@ muster_status command_run(invocation *call, muster_error *error)
 
     char *title = scenario_title(scenario), *usual_folder = text_path("out", title);
     const char *folder = call->given.options[OPTION_OUT];
-    muster_status status =
-        run_and_save(call, world->name, title, folder ? folder : usual_folder, error);
+    folder = folder ? folder : usual_folder;
+    viewing view = {0};
+    muster_status status = run_and_save(call, &view, world->name, title, folder, error);
+    if (status == MUSTER_OK && view.server)
+        viewing_linger(&view, call, title, folder);
+    viewing_end(&view);
     /* Should this fail, the world still ends with the connection. */
     muster_destroy_world(call->client, world->name, NULL);
     free(usual_folder);

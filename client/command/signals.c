@@ -1,6 +1,7 @@
 #include "client/command/signals.h"
 
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -48,4 +49,11 @@ void signals_interrupt(muster_client *client)
 int signals_received(void)
 {
     return first_signal;
+}
+
+bool signals_nap(void)
+{
+    if (!first_signal)
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    return !first_signal;
 }

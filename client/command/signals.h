@@ -12,6 +12,9 @@ void signals_interrupt(muster_client *client);
 /* The number of the first signal, or 0. */
 int signals_received(void);
 
+/* Sleeps for a moment. False once a signal has come. */
+bool signals_nap(void);
+
 /* As shells report a command that a signal ended. */
 static inline int signals_exit_code(int number)
 {

@@ -120,8 +120,15 @@ static muster_status read_timeline(answer_builder *builder, const Muster__Timeli
         moments[i] = KEEP(builder, muster_moment, time_s, row[0], row[1], row[2], row[3],
                           row + MUSTER_TIMELINE_HEAD);
     }
+    const muster_switch **switches = ANSWER_NEW(builder, const muster_switch *, sent->n_switches);
+    for (size_t i = 0; switches && i < sent->n_switches; i++) {
+        const Muster__Switch *one = sent->switches[i];
+        if (one->index >= (one->of_zone ? results->description->zone_count : sites))
+            return bad_reply(error);
+        switches[i] = KEEP(builder, muster_switch, one->time_s, one->of_zone, one->index, one->on);
+    }
     results->timeline = KEEP(builder, muster_timeline, sent->interval_s, count, moments,
-                             sent->first_s, sent->last_s);
+                             sent->first_s, sent->last_s, sent->n_switches, switches);
     return answer_check(builder, error);
 }
 

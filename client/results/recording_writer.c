@@ -18,7 +18,13 @@ static const char schema[] =
     "CREATE TABLE sites (number INTEGER PRIMARY KEY, name TEXT NOT NULL, type TEXT NOT NULL,"
     "  floor TEXT NOT NULL, wkt TEXT NOT NULL, people INTEGER NOT NULL);"
     "CREATE TABLE groups (number INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL,"
-    "  first_id INTEGER NOT NULL, count INTEGER NOT NULL, checksum INTEGER NOT NULL);"
+    "  first_id INTEGER NOT NULL, count INTEGER NOT NULL, checksum INTEGER NOT NULL,"
+    "  mean_radius_m REAL);"
+    "CREATE TABLE zones (number INTEGER PRIMARY KEY, name TEXT NOT NULL, floor TEXT NOT NULL,"
+    "  wkt TEXT NOT NULL, speed_factor REAL NOT NULL, hazard INTEGER NOT NULL);"
+    "CREATE TABLE switches (number INTEGER PRIMARY KEY, time_s REAL NOT NULL,"
+    "  of_zone INTEGER NOT NULL, which INTEGER NOT NULL, is_on INTEGER NOT NULL);"
+    "CREATE TABLE timeline (interval_s REAL NOT NULL, alarm_s REAL, counts BLOB NOT NULL);"
     "CREATE TABLE arrivals (id INTEGER PRIMARY KEY, time_s REAL NOT NULL, site INTEGER NOT NULL);"
     "CREATE TABLE chunks (number INTEGER PRIMARY KEY, floor TEXT NOT NULL, data BLOB NOT NULL);";
 
@@ -76,12 +82,44 @@ static void store_description(database *db, const muster_results *results)
                         muster_site_kind_name(site->kind), site->floor, site->wkt,
                         (int64_t)results->summary->sites[i]->count);
     }
-    insert = database_prepare(db, "INSERT INTO groups VALUES (?, ?, ?, ?, ?, ?)");
+    insert = database_prepare(db, "INSERT INTO groups VALUES (?, ?, ?, ?, ?, ?, ?)");
     for (size_t i = 0; i < description->group_count; i++) {
         const muster_group_info *group = description->groups[i];
-        database_insert(db, insert, "issiii", (int64_t)i, group->name, group->kind,
+        database_insert(db, insert, "issiiid", (int64_t)i, group->name, group->kind,
                         (int64_t)group->first_id, (int64_t)group->count,
-                        (int64_t)recording_checksum(group->name, group->count));
+                        (int64_t)recording_checksum(group->name, group->count),
+                        group->radius ? group->radius->mean : NAN);
+    }
+    insert = database_prepare(db, "INSERT INTO zones VALUES (?, ?, ?, ?, ?, ?)");
+    for (size_t i = 0; i < description->zone_count; i++) {
+        const muster_zone_info *zone = description->zones[i];
+        database_insert(db, insert, "isssdi", (int64_t)i, zone->name, zone->floor, zone->wkt,
+                        zone->speed_factor, (int64_t)zone->hazard);
+    }
+}
+
+static void store_timeline(database *db, const muster_results *results)
+{
+    const muster_timeline *timeline = results->timeline;
+    MUSTER_ARRAY(uint32_t) counts = {0};
+    for (size_t i = 0; i < timeline->moment_count; i++) {
+        const muster_moment *now = timeline->moments[i];
+        const uint32_t head[] = {now->left, now->arrived, now->removed, now->to_come};
+        for (size_t k = 0; k < MUSTER_COUNT_OF(head); k++)
+            MUSTER_PUSH(counts, head[k]);
+        for (size_t site = 0; site < results->description->site_count; site++)
+            MUSTER_PUSH(counts, now->site_counts[site]);
+    }
+    database_insert(db, database_prepare(db, "INSERT INTO timeline VALUES (?, ?, ?)"), "ddb",
+                    timeline->interval_s, results->summary->alarm_s, counts.items,
+                    counts.count * sizeof *counts.items);
+    free(counts.items);
+
+    sqlite3_stmt *insert = database_prepare(db, "INSERT INTO switches VALUES (?, ?, ?, ?, ?)");
+    for (size_t i = 0; i < timeline->switch_count; i++) {
+        const muster_switch *one = timeline->switches[i];
+        database_insert(db, insert, "idiii", (int64_t)i, one->time_s, (int64_t)one->of_zone,
+                        (int64_t)one->index, (int64_t)one->on);
     }
 }
 
@@ -106,6 +144,7 @@ void recording_writer_begin(recording_writer *writer, const char *path,
     database_execute(db, schema);
     store_run(db, results);
     store_description(db, results);
+    store_timeline(db, results);
     store_arrivals(db, results);
     writer->insert_chunk = database_prepare(db, "INSERT INTO chunks VALUES (?, ?, ?)");
     writer->chunk_count = 0;

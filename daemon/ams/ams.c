@@ -132,7 +132,7 @@ static muster_status perform(muster_ams *ams, muster_connection *from, muster_le
         return muster_describe_named(ams, muster_shorten(request->describe_agent->name, ams->name),
                                      &answer->reply.agent, answer);
     case MUSTER__REQUEST__ACTION_SEARCH_AGENTS:
-        return muster_search_agents(ams, request->search_agents, answer);
+        return muster_ams_search(ams, request->search_agents, answer);
     case MUSTER__REQUEST__ACTION_PLATFORM:
         MUSTER_ANSWER_WITH(answer, PLATFORM, platform, muster_overview_of(ams, from, answer));
         return MUSTER_OK;

@@ -141,8 +141,8 @@ static void search_all(search *query)
     }
 }
 
-muster_status muster_search_agents(const muster_ams *ams, const Muster__SearchAgents *request,
-                                   muster_answer *answer)
+muster_status muster_ams_search(const muster_ams *ams, const Muster__SearchAgents *request,
+                                muster_answer *answer)
 {
     static const Muster__AgentDescription anyone = MUSTER__AGENT_DESCRIPTION__INIT;
     bool limited = request->limit > 0 && request->limit < MUSTER_AGENTS_PER_PAGE;

@@ -6,7 +6,7 @@
 
 #include "daemon/ams/ams.h"
 
-muster_status muster_search_agents(const muster_ams *ams, const Muster__SearchAgents *request,
-                                   muster_answer *answer);
+muster_status muster_ams_search(const muster_ams *ams, const Muster__SearchAgents *request,
+                                muster_answer *answer);
 
 #endif

@@ -1,4 +1,5 @@
 #include "daemon/mtp/gateway.h"
+#include "base/doorway.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -159,7 +160,8 @@ static muster_status start(muster_gateway *gateway, const muster_gateway_def *de
         return muster_fail(error, MUSTER_FAILED, "cannot start libcurl");
     for (size_t i = 0; i < def->peer_count; i++)
         MUSTER_TRY(muster_routes_add_peer(&gateway->routes, def->peers[i], error));
-    MUSTER_TRY(muster_doorway_open(def->address, &gateway->doorway, error));
+    const muster_doorway_def door = {.address = def->address, .flag = "--mtp", .path = "/acc"};
+    MUSTER_TRY(muster_doorway_open(&door, &gateway->doorway, error));
     MUSTER_TRY(
         muster_reception_open(gateway->doorway.fd, on_parcel, gateway, &gateway->reception, error));
     gateway->home = (muster_home){def->platform_name, gateway->doorway.url};

@@ -105,8 +105,20 @@ static bool names(const sniffer *who, const Muster__AgentId *agent)
            bsearch(&agent->name, who->names, who->name_count, sizeof *who->names, compare_names);
 }
 
+/* Between the operator and the platform, so that no agent's mail can hide here. */
+static bool is_look(const Muster__Message *message)
+{
+    if (strcmp(message->conversation_id, MUSTER_VIEWER_CONVERSATION) != 0)
+        return false;
+    const bool from_operator = !message->sender || !*message->sender->name;
+    return message->n_receivers == 0 ||
+           (from_operator && message->performative == MUSTER__PERFORMATIVE__QUERY_REF);
+}
+
 static bool wants(const sniffer *who, muster_peer peer, const Muster__Message *message)
 {
+    if (is_look(message))
+        return false;
     if (muster_peer_equal(&who->letter->origin.peer, &peer) &&
         strcmp(who->letter->conversation_id, message->conversation_id) == 0)
         return false;

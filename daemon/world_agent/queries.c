@@ -2,6 +2,7 @@
 
 #include "daemon/names.h"
 #include "daemon/world_agent/report.h"
+#include "daemon/world_agent/sights.h"
 
 static Muster__Summary *summarise(muster_behaviour *self, uint32_t first_stuck,
                                   muster_answer *answer)
@@ -81,6 +82,8 @@ muster_status muster_answer_query(muster_behaviour *self, const muster_letter *o
         return tell_chunks(self, request->chunks->first, answer);
     case MUSTER__REQUEST__ACTION_LOCATE:
         return locate(self, opened, answer);
+    case MUSTER__REQUEST__ACTION_LOOK:
+        return muster_answer_look(self, request->look, answer);
     default:
         muster_behaviour_tell_progress(self, answer);
         return MUSTER_OK;

@@ -5,6 +5,7 @@
 
 /* Beyond either of these, every other row goes. */
 enum { MOST_ROWS = 8192, MOST_COUNTS = 1 << 20 };
+enum { MOST_SWITCHES = 1 << 16 };
 
 static size_t row_size(const muster_timekeeper *keeper)
 {
@@ -22,6 +23,9 @@ void muster_timekeeper_release(muster_timekeeper *keeper)
     free(keeper->latest);
     free(keeper->first_s);
     free(keeper->last_s);
+    free(keeper->is_on);
+    free(keeper->was_on);
+    free(keeper->switches.items);
 }
 
 static void begin(muster_timekeeper *keeper, const muster_scenario *scenario)
@@ -29,10 +33,30 @@ static void begin(muster_timekeeper *keeper, const muster_scenario *scenario)
     keeper->ticks_per_row = (uint64_t)llround(1 / scenario->dt);
     keeper->site_count = scenario->sites.count;
     keeper->latest = MUSTER_NEW(uint32_t, keeper->site_count);
+    keeper->is_on = MUSTER_NEW(bool, keeper->site_count + scenario->zones.count);
+    keeper->was_on = MUSTER_NEW(bool, keeper->site_count + scenario->zones.count);
     keeper->first_s = MUSTER_NEW(double, keeper->site_count);
     keeper->last_s = MUSTER_NEW(double, keeper->site_count);
     for (size_t site = 0; site < keeper->site_count; site++)
         keeper->first_s[site] = keeper->last_s[site] = NAN;
+}
+
+static void watch_switches(muster_timekeeper *keeper, const muster_world *world, double time_s)
+{
+    const size_t sites = keeper->site_count, zones = muster_world_scenario(world)->zones.count;
+    muster_world_closed_sites(world, keeper->is_on);
+    for (size_t zone = 0; zone < zones; zone++)
+        keeper->is_on[sites + zone] = muster_world_zone_is_active(world, zone);
+    for (size_t i = 0; i < sites + zones && keeper->switches.count < MOST_SWITCHES; i++) {
+        if (keeper->is_on[i] == keeper->was_on[i])
+            continue;
+        Muster__Switch change = MUSTER__SWITCH__INIT;
+        change.time_s = time_s;
+        change.of_zone = i >= sites;
+        change.index = (uint32_t)(change.of_zone ? i - sites : i);
+        change.on = keeper->was_on[i] = keeper->is_on[i];
+        MUSTER_PUSH(keeper->switches, change);
+    }
 }
 
 static muster_progress watch_sites(muster_timekeeper *keeper, const muster_world *world)
@@ -72,6 +96,7 @@ static void thin_out(muster_timekeeper *keeper)
 void muster_timekeeper_look(muster_timekeeper *keeper, const muster_world *world)
 {
     const muster_progress now = watch_sites(keeper, world);
+    watch_switches(keeper, world, now.time_s);
     const size_t rows = row_count(keeper);
     if (now.steps < rows * keeper->ticks_per_row)
         return;
@@ -98,5 +123,9 @@ Muster__Timeline *muster_timekeeper_report(muster_timekeeper *keeper, const must
     timeline->n_first_s = timeline->n_last_s = keeper->site_count;
     timeline->first_s = keeper->first_s;
     timeline->last_s = keeper->last_s;
+    timeline->n_switches = keeper->switches.count;
+    timeline->switches = muster_answer_alloc(answer, timeline->n_switches, sizeof(void *));
+    for (size_t i = 0; i < timeline->n_switches; i++)
+        timeline->switches[i] = &keeper->switches.items[i];
     return timeline;
 }

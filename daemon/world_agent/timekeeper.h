@@ -12,6 +12,8 @@ typedef struct {
     MUSTER_ARRAY(uint32_t) counts; /* Row after row, as on the wire. */
     uint32_t *latest;              /* By site, like the next two. */
     double *first_s, *last_s;
+    bool *is_on, *was_on; /* By site and then by zone: whether it is closed, or active. */
+    MUSTER_ARRAY(Muster__Switch) switches;
 } muster_timekeeper;
 
 void muster_timekeeper_release(muster_timekeeper *keeper);

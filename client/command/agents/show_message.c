@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "client/command/agents/contents.h"
 #include "client/command/output.h"
+#include "client/contents/contents.h"
 
 static void note_addresses(json_t *addresses, const muster_aid *agent)
 {

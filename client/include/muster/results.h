@@ -48,11 +48,21 @@ typedef struct {
     const uint32_t *site_counts; /* As in muster_site_use. */
 } muster_moment;
 
+/* A site has closed or opened, or a zone has become active or inactive. */
 typedef struct {
-    double interval_s;                   /* About a second, but more in a long run. */
-    size_t moment_count;                 /* At least 1. */
-    const muster_moment *const *moments; /* One an interval from time 0, and then the present. */
-    const double *first_s, *last_s;      /* By site: when its count first and last rose, or NAN. */
+    double time_s;
+    bool of_zone;
+    uint32_t index; /* Into the description's sites or zones. */
+    bool on;        /* Closed, or active. */
+} muster_switch;
+
+typedef struct {
+    double interval_s;                    /* About a second, but more in a long run. */
+    size_t moment_count;                  /* At least 1. */
+    const muster_moment *const *moments;  /* One an interval from time 0, and then the present. */
+    const double *first_s, *last_s;       /* By site: when its count first and last rose, or NAN. */
+    size_t switch_count;                  /* At most 65,536. */
+    const muster_switch *const *switches; /* By time. Before them, all is open and inactive. */
 } muster_timeline;
 
 /* A world at one tick. The arrays are by id, with an entry for each of its agents. */

@@ -1,6 +1,6 @@
 /* The contents of messages, as JSON. */
-#ifndef MUSTER_COMMAND_AGENTS_CONTENTS_H
-#define MUSTER_COMMAND_AGENTS_CONTENTS_H
+#ifndef MUSTER_CONTENTS_H
+#define MUSTER_CONTENTS_H
 
 #include <jansson.h>
 #include <muster/acl.h>
@@ -10,5 +10,7 @@
 json_t *content_decode(const muster_message *message);
 
 json_t *content_to_base64(const muster_message *message);
+
+json_t *json_texts(muster_texts texts);
 
 #endif

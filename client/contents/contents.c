@@ -1,4 +1,4 @@
-#include "client/command/agents/contents.h"
+#include "client/contents/contents.h"
 
 #include <math.h>
 
@@ -138,4 +138,12 @@ json_t *content_to_base64(const muster_message *message)
     json_t *encoded = json_stringn(text.items, text.count);
     free(text.items);
     return encoded;
+}
+
+json_t *json_texts(muster_texts texts)
+{
+    json_t *all = json_array();
+    for (size_t i = 0; i < texts.count; i++)
+        json_array_append_new(all, json_string(texts.items[i]));
+    return all;
 }

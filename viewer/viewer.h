@@ -1,0 +1,47 @@
+/* The viewer's HTTP server. It runs on threads of its own, and reaches the daemon as any client
+ * does. The page pulls all that it shows, so nothing is made, or kept, for a browser that has
+ * stopped asking. */
+#ifndef MUSTER_VIEWER_H
+#define MUSTER_VIEWER_H
+
+#include <stdbool.h>
+
+#include "proto/wire.h"
+
+typedef struct viewer viewer;
+
+/* The viewer copies none of this. */
+typedef struct {
+    const char *address;   /* HOST:PORT, on loopback. */
+    const char *endpoint;  /* Of the daemon, or NULL if there is only a replay. */
+    const char *world;     /* If set, the page opens with it, and the token commands no other. */
+    const double *until_s; /* If set, where the runs that the page begins end. */
+} viewer_def;
+
+muster_status viewer_open(const viewer_def *def, viewer **opened, muster_error *error);
+/* Takes NULL too. */
+void viewer_close(viewer *self);
+
+unsigned viewer_port(const viewer *self);
+const char *viewer_url(const viewer *self);
+/* Whoever has this may command worlds. Keep it out of logs. */
+const char *viewer_url_with_token(const viewer *self);
+
+/* When a page last asked for a frame, by muster_clock_s; -INFINITY if none has. */
+double viewer_last_look_s(const viewer *self);
+
+/* Returns once no command is under way. From then on the token grants nothing. */
+void viewer_end_commands(viewer *self);
+
+/* A finished run, which answers as its world would have at `time_s`. Calls come one at a time. */
+typedef struct {
+    const char *title;
+    void *context;
+    muster_status (*look)(void *context, const Muster__Look *look, double time_s,
+                          muster_arena *arena, Muster__Sight *sight, muster_error *error);
+} viewer_replay;
+
+/* At most once. The replay must outlast the viewer. */
+void viewer_offer_replay(viewer *self, const viewer_replay *replay);
+
+#endif
