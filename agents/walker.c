@@ -40,10 +40,10 @@
 
 #define VIEW_M 1.3f
 #define FORWARD_BIAS 0.045f
-#define SHOULDERS 0.8f /* Of the bodies' width: people turn to slip past. */
-#define KEEP_UP 0.82f
-#define QUEUE_DELAY 0.65f /* What a standstill adds to the time gap, as a share of it. */
-#define PASSING_GAP_S 0.2f
+#define SHOULDERS 0.8f        /* Of the bodies' width: people turn to slip past. */
+#define OWN_SHARE_PER_S 0.24f /* Of the time gap: how little the leader's pace counts. */
+#define QUEUE_DELAY 0.65f     /* What a standstill adds to the time gap, as a share of it. */
+#define PASSING_SHARE 0.267f  /* Of the time gap: what is kept to someone not in the way. */
 #define ACCELERATION_M_S2 3.0f
 #define BRISK_M_S 1.34f
 #define SLOW_M_S 0.2f
@@ -265,10 +265,11 @@ MUSTER_FN void mind_gap(muster_self *me, muster_neighbour other)
     float gap = other.distance - contact;
     bool in_way =
         (fabsf(muster_cross(heading, other.offset)) < SHOULDERS * contact) & (gap < heeded_gap(me));
-    float keeping_up = gap * (me->pace_per_gap * (1.0f - KEEP_UP)) +
-                       muster_dot(muster_scale(heading, KEEP_UP), other.velocity);
+    float own_share = muster_min(OWN_SHARE_PER_S * me->time_gap, 1.0f);
+    float keeping_up = gap * (me->pace_per_gap * own_share) +
+                       muster_dot(muster_scale(heading, 1.0f - own_share), other.velocity);
     float following = muster_quick_max(gap * me->pace_per_gap, keeping_up);
-    float passing = gap * (1.0f / muster_max(PASSING_GAP_S, 2.0f * me->dt));
+    float passing = gap * (1.0f / muster_max(PASSING_SHARE * me->time_gap, 2.0f * me->dt));
     float pace = muster_quick_min(passing, muster_choose(in_way, following, INFINITY));
     /* Those behind set no limit. This takes fewer instructions than a choice. */
     float behind = me->speed + muster_dot(muster_scale(heading, -1e9f), other.offset);

@@ -4,32 +4,28 @@ import html
 
 import pytest
 import shapely
-from tracks import box, evacuate, write_scenario
+from experiments import DOOR_WIDTHS_M, door_band, door_tracks, past_door
+from runner import Runner
+from tracks import box, write_scenario
 
-# Persons per metre and second, from the bottleneck experiments that docs/walker.md lists.
-NARROW, WIDE = (1.6, 2.2), (1.7, 2.4)
 
-
-def specific_flow(muster, width, **more):
-    door = box(10, 5 - width / 2, 10.3, 5 + width / 2)
-    plan = shapely.union_all([box(0, 0, 10, 10), door, box(10.3, 0, 15, 10)])
-    group = {"count": 150, "area": box(3, 0, 10, 10)}
-    tracks = evacuate(muster, plan, {"out": box(14, 0, 15, 10)}, [group], **more)
-    return tracks.flow(tracks.xy[:, 0] > 10.15) / width
+def is_in_band(muster, width, seed=0, **more):
+    tracks = door_tracks(Runner(muster.folder, muster.environment), width, seed, **more)
+    low, high = door_band(width)
+    return low <= tracks.flow(past_door(tracks)) / width <= high
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("width", [0.8, 0.9, 1.0, 1.1, 1.2, 1.5, 2.0, 2.5])
+@pytest.mark.parametrize("width", DOOR_WIDTHS_M)
 def test_flow_lies_in_the_measured_band(muster, width, seed):
-    low, high = NARROW if width <= 1.2 else WIDE
-    assert low <= specific_flow(muster, width, seed=seed) <= high
+    assert is_in_band(muster, width, seed)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("dt", [0.01, 0.025, 0.1])
 def test_flow_stays_in_the_band_at_other_steps(muster, dt):
-    assert NARROW[0] <= specific_flow(muster, 1.0, dt=dt) <= NARROW[1]
+    assert is_in_band(muster, 1.0, dt=dt)
 
 
 @pytest.mark.parametrize(("options", "cautioned"), [({}, True), ({"max_flow": 1.9}, False)])

@@ -56,15 +56,15 @@ def tune(muster, scenario, *words, code=0):
 def test_it_recovers_the_parameter_that_gave_a_flow(muster):
     aim = "tune:\n  params: {time_gap: [0.4, 2]}\n  for: {flow: %g, at: gate}\n"
     known = DOOR + "    params: {time_gap: 1.4}\n" + aim % 1
-    flow = tune(muster, known, "--trials", 1, "--runs", 1, "--seed", 100)["untuned"]["flow_per_s"]
+    flow = tune(muster, known, "--trials", 1, "--runs", 30, "--seed", 100)["untuned"]["flow_per_s"]
 
     scenario = DOOR + aim % flow["mean"]
-    found = tune(muster, "\ufeff" + scenario.replace("\n", "\r\n"), "--trials", 33, "--runs", 3)
+    found = tune(muster, "\ufeff" + scenario.replace("\n", "\r\n"), "--trials", 20, "--runs", 12)
     gap = found["params"]["time_gap"]
     assert gap == pytest.approx(1.4, rel=0.15)
     assert found["tuned"]["flow_per_s"]["mean"] == pytest.approx(flow["mean"], rel=0.05)
     assert found["untuned"]["flow_per_s"]["mean"] > 1.15 * flow["mean"]
-    assert [run["seed"] for run in found["tuned"]["by_seed"]] == [*range(3, 13)]
+    assert [run["seed"] for run in found["tuned"]["by_seed"]] == [*range(12, 24)]
 
     assert (muster.folder / "out/new/scenario.yaml").read_text() == (
         scenario.replace("plans/a room.wkt", '"../../in/plans/a room.wkt"')
@@ -72,7 +72,7 @@ def test_it_recovers_the_parameter_that_gave_a_flow(muster):
         .replace("tune:", f"    params: {{time_gap: {gap}}}\ntune:")
     )
     for name, path in (("tuned", "out/new/scenario.yaml"), ("untuned", "in/s.yaml")):
-        alone = muster.json("run", path, "--seed", 3)
+        alone = muster.json("run", path, "--seed", 12)
         assert alone["state_hash"] == found[name]["by_seed"][0]["state_hash"]
 
 
@@ -82,7 +82,7 @@ def test_it_shortens_the_time_alike_on_any_threads(muster):
     )
     assert one == three
     assert one["trials"] == 12
-    assert 0.4 <= one["params"]["time_gap"] < 0.78
+    assert 0.4 <= one["params"]["time_gap"] < 0.75
     assert one["tuned"]["egress_time_s"]["mean"] < one["untuned"]["egress_time_s"]["mean"]
 
 

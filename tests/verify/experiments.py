@@ -21,9 +21,10 @@ FLOW_TOLERANCE = 0.15
 SPEED_TOLERANCE_M_S = 0.15
 DENSITY_TOLERANCE = 0.1
 
-# Persons per metre and second, from the bottleneck experiments that docs/walker.md lists.
+# Persons per metre and second, from the bottleneck experiments that docs/verification.md lists.
 NARROW, WIDE = (1.6, 2.2), (1.7, 2.4)
 DOOR_WIDTHS_M = (0.8, 0.9, 1.0, 1.1, 1.2, 1.5, 2.0, 2.5)
+PEER_WIDTHS_M = (1.0, 2.0)
 
 ONE_WAY = ("corridor_uni_500", "uo-050-180-180", "uo-060-180-180", "uo-070-180-180")
 ONE_WAY_DENSE = ("uo-100-180-180", "uo-180-180-180", "uo-180-180-120", "uo-180-180-070")
@@ -117,10 +118,11 @@ def doors(run: Runner, trial: Trial) -> Iterator[Finding]:
         runs = [door_tracks(run, width, seed) for seed in trial.seeds]
         flows = [tracks.flow(past_door(tracks)) / width for tracks in runs]
         low, high = door_band(width)
+        describe = partial(describe_flow, beyond=past_door, width=width)
         yield Finding(
             f"At {width} m, each flow is from {low} to {high}",
             f"**{mean(flows):.2f}** ({span(flows, 2)})"
-            + trial.peer(runs[0], 400, partial(describe_flow, beyond=past_door, width=width)),
+            + (trial.peer(runs[0], 400, describe) if width in PEER_WIDTHS_M else ""),
             low <= min(flows) and max(flows) <= high,
         )
 

@@ -17,10 +17,10 @@ STALL_S = 60
 def make_room(starts: Floats, plan: shapely.Geometry) -> Floats:
     """Nudges people apart, since its bodies are wider than walkers' and must not touch."""
     floor = plan.buffer(-RADIUS_M - MARGIN_M)
-    spots = starts.copy()
+    spots = starts
     for _ in range(1000):
         ways_in = shapely.shortest_line(floor, shapely.points(spots))
-        spots = shapely.get_coordinates(shapely.get_point(ways_in, 0))
+        spots = np.asarray(shapely.get_coordinates(shapely.get_point(ways_in, 0)))
         first, second = cKDTree(spots).query_pairs(2 * RADIUS_M + MARGIN_M, output_type="ndarray").T
         if not len(first):
             return spots
