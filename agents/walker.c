@@ -263,8 +263,8 @@ MUSTER_FN void mind_gap(muster_self *me, muster_neighbour other)
     muster_vec2 heading = muster_vec(me->heading_x, me->heading_y);
     float contact = me->radius + other.radius;
     float gap = other.distance - contact;
-    bool in_way =
-        (fabsf(muster_cross(heading, other.offset)) < SHOULDERS * contact) & (gap < heeded_gap(me));
+    bool near = gap < heeded_gap(me);
+    bool in_way = near & (fabsf(muster_cross(heading, other.offset)) < SHOULDERS * contact);
     float own_share = muster_min(OWN_SHARE_PER_S * me->time_gap, 1.0f);
     float keeping_up = gap * (me->pace_per_gap * own_share) +
                        muster_dot(muster_scale(heading, 1.0f - own_share), other.velocity);
