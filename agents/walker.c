@@ -292,9 +292,10 @@ MUSTER_FN void walk(muster_self *me)
     float headway = muster_dot(muster_vec(me->vx, me->vy), want(me));
     me->headway = is_walking(me) ? fade(me, me->headway, headway, HEADWAY_MEMORY_S) : me->speed;
 
-    /* Release rule: the more someone has been held back of late, the wider they take a corner. */
-    float hindrance = is_walking(me) ? 1.0f - pace / me->speed : 0.0f;
-    float berth = WIDEST_BERTH * muster_min(2.0f * hindrance, 1.0f);
+    /* Release rule: the more someone has been held back or crowded from one side of late, the
+     * wider they take a corner. */
+    float hindrance = 2.0f * (1.0f - pace / me->speed) + 20.0f * fabsf(me->sidestep);
+    float berth = is_walking(me) ? WIDEST_BERTH * muster_min(hindrance, 1.0f) : 0.0f;
     me->berth = fade(me, me->berth, berth, BERTH_MEMORY_S);
 }
 

@@ -5,6 +5,7 @@
 
 #include <muster/random.h>
 
+#include "kernels/body/aim.h"
 #include "kernels/body/move.h"
 #include "kernels/body/site.h"
 
@@ -156,23 +157,15 @@ MUSTER_FN muster_bearings muster_take_bearings(const muster_ward *ward, const mu
     return bearings;
 }
 
-/* Wide of the corner by the agent's berth, if that point is in sight. */
-MUSTER_FN muster_vec2 muster_aim_past(const muster_ward *ward, muster_bearings on, muster_way way)
+MUSTER_FN muster_vec2 muster_choose_aim(const muster_ward *ward, muster_bearings on, muster_way way)
 {
-    const muster_footing footing = on.footing;
-    muster_vec2 outward = way.waypoint->outward;
-    float length = muster_length(way.offset), room = 0.5f * way.waypoint->room;
-    float least = muster_min(room, muster_min(MUSTER_CORNER_GAP_M, 0.5f * length));
-    float wide = muster_min(room, least + ward->rows->berth[ward->row] * length);
-    if (outward.x == 0.0f && outward.y == 0.0f)
-        wide = least;
-    for (int attempt = 0; attempt < 2 && wide > least; attempt++) {
-        muster_vec2 step = muster_along(way.offset, outward, wide);
-        if (muster_mesh_cast(on.mesh, footing, step) >= 1.0f)
-            return muster_add(footing.point, step);
-        wide *= 0.5f;
-    }
-    return muster_add(footing.point, muster_along(way.offset, outward, least));
+    const float berth = ward->rows->berth[ward->row];
+    muster_vec2 step = muster_aim_past(on.mesh, on.footing, way, berth);
+    /* A new goal or a change of doors resets `best`, and makes the old aim void. */
+    if (ward->rows->activity[ward->row] == MUSTER_WALKING && ward->rows->best[ward->row] < INFINITY)
+        step = muster_aim_in_curve(
+            on.mesh, on.footing, muster_sub(muster_ward_aim(ward), on.footing.point), step, berth);
+    return muster_add(on.footing.point, step);
 }
 
 /* Returns false if there is no way to `goal`, a site or -1 for the nearest open exit. */
@@ -193,10 +186,11 @@ MUSTER_FN bool muster_guide_towards(const muster_ward *ward, muster_bearings on,
     muster_way way = muster_field_way(field, on.footing);
     if (!way.waypoint)
         return false;
+    const muster_vec2 aim = muster_choose_aim(ward, on, way);
     if (muster_ward_gains(ward, way.distance + on.beyond))
         muster_count_up(&ward->tick->tally->gains, 1);
     muster_ward_direct(ward, way.distance < MUSTER_LAST_STEPS_M ? MUSTER_ARRIVING : MUSTER_WALKING,
-                       muster_aim_past(ward, on, way), 0.5f * muster_length(way.offset));
+                       aim, 0.5f * muster_length(way.offset));
     return true;
 }
 
