@@ -47,9 +47,9 @@ def corridor(run: Runner) -> Iterator[Finding]:
     curve = np.linspace(0.2, 6, 100)
     plots.corridor(run.folder / "rimea-4.svg", (density, speed), (curve, weidmann(curve)))
     yield Finding(
-        "The speed falls with density",
+        "The speed falls with density, but not below 0",
         f"{series(speed, 2)} m/s at {series(density)} per m²",
-        all(np.diff(speed) < 0) and all(np.diff(density) > 0),
+        all(np.diff(speed) < 0) and all(np.diff(density) > 0) and min(speed) >= 0,
     )
     errors = (speed - weidmann(density))[np.array(DENSITIES) <= 3]
     yield Finding(
