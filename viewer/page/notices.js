@@ -20,7 +20,7 @@ export function hideNotice() {
 /** @param {import('./server.js').Failure} failure */
 export function showFailure(failure) {
   if (failure.status === 0) {
-    showNotice('Disconnected', 'Muster does not answer. If it has ended, start it again. This page reconnects by itself.');
+    showNotice('Disconnected', `${failure.message} If it has ended, start it again. This page reconnects by itself.`);
   } else if (failure.status === 404) {
     showNotice('Not here any more', `${sentence(failure.message)} Choose another world above, or create it again.`);
   } else {

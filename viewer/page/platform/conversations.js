@@ -56,19 +56,22 @@ export function followConversations(until) {
     write(byId('conversations-note'), note);
   }
 
+  /** @param {Mail} mail */
+  function take(mail) {
+    if (last > 0) missed += mail.missed;
+    last = mail.last;
+    mail.messages.forEach(add);
+    filter();
+  }
+
   list.replaceChildren();
   filter();
   input('mail-search').oninput = filter;
   hold.onclick = () => { hold.ariaPressed = String(hold.ariaPressed !== 'true'); };
   return new Poll(until, async () => {
     if (hold.ariaPressed === 'true') return POLL_MS;
-    /** @type {Mail} */
     const mail = await get('messages', { after: last });
-    if (until.aborted) return 0;
-    if (last > 0) missed += mail.missed;
-    ({ last } = mail);
-    mail.messages.forEach(add);
-    filter();
+    if (!until.aborted) take(mail);
     return POLL_MS;
   }, () => { last = 0; });
 }

@@ -11,7 +11,8 @@ const POLL_MS = 2000;
 
 /** @param {Platform} platform @param {(world: string) => string} addressOf */
 function showOverview({ name, version, backend, threads, worlds, containers }, addressOf) {
-  const agents = containers.reduce((sum, each) => sum + each.initiated + each.active + each.suspended + each.waiting, 0);
+  const agents = containers
+    .reduce((sum, each) => sum + each.initiated + each.active + each.suspended + each.waiting, 0);
   write(byId('platform-name'), name);
   write(byId('platform-about'), `Muster ${version} · ${backend} · ${threads} ${threads === 1 ? 'thread' : 'threads'}`);
   listFacts(byId('platform-figures'), [
@@ -35,14 +36,17 @@ async function pullAgents() {
   const { agents, more } = await get('agents', { q, state, container });
   let note = more ? `The first ${count(agents.length)}. Search to find others.` : '';
   if (agents.length === 0) note = 'No agent matches. Try a shorter part of the name, or any state.';
-  showTable('agents', agents, (agent) => [agent.name, badge(agent.state), agent.kind, agent.container, agent.ownership], note);
+  showTable('agents', agents, (agent) => [
+    agent.name, badge(agent.state), agent.kind, agent.container, agent.ownership,
+  ], note);
   return POLL_MS;
 }
 
 async function pullDirectory() {
   /** @type {Directory} */
   const { entries, more } = await get('directory');
-  const offers = entries.flatMap(({ name, services }) => (services.length ? services : [null]).map((service) => ({ name, service })));
+  const offers = entries
+    .flatMap(({ name, services }) => (services.length ? services : [null]).map((service) => ({ name, service })));
   let note = more ? 'There are more. Find them with: muster df search' : '';
   if (offers.length === 0) note = 'No service is on offer. Those that agents register with the DF appear here.';
   showTable('directory', offers, ({ name, service }) => (service ? [

@@ -25,7 +25,8 @@ export class Fields {
 
   /** @param {Description} description */
   describe({ sites, can }) {
-    const goals = sites.flatMap(({ name, type }, site) => (type === 'exit' || type === 'place' ? [[String(site), name]] : []));
+    const goals = sites
+      .flatMap(({ name, type }, site) => (type === 'exit' || type === 'place' ? [[String(site), name]] : []));
     offer(select('goal'), [['', 'the nearest exit'], ...goals]);
     input('field').disabled = !can.field;
     if (!can.field) input('field').checked = false;

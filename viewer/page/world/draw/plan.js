@@ -4,12 +4,12 @@ import { pathOf } from './pen.js';
 
 /** @typedef {import('../layout.js').Tile} Tile */
 /** @typedef {import('./pen.js').Pen} Pen */
-/** @typedef {{name: string, type: string, index: number, isArea: boolean, path: Path2D, anchor: Point, side: Point}} Feature */
+/** @typedef {ReturnType<featureOf>} Feature */
 
 const LABEL_FROM_PX_PER_M = { exit: 0, stair: 9, place: 9, zone: 9, door: 24 };
 const FINE_WALLS_BELOW_PX_PER_M = 4;
 
-/** @param {string} name @param {string} type @param {number} index @param {string} wkt @param {Tile} tile @returns {Feature} */
+/** @param {string} name @param {string} type @param {number} index @param {string} wkt @param {Tile} tile */
 function featureOf(name, type, index, wkt, tile) {
   const lines = readLines(wkt);
   const box = boxAround(lines.flat());
@@ -40,9 +40,8 @@ function featuresOn({ floors, sites, zones }, tile) {
   });
   floors.forEach(({ name, stair }, floor) => {
     const index = sites.findIndex((site) => site.type === 'stair' && site.name === name);
-    for (const end of stair ? [stair.top, stair.bottom] : []) {
-      const isTop = stair !== null && end === stair.top;
-      if (end.floor === tile.name) features.push(featureOf(`${isTop ? '↓' : '↑'} ${name}`, 'stair', index, end.wkt, tile));
+    for (const [arrow, end] of Object.entries(stair ? { '↓': stair.top, '↑': stair.bottom } : {})) {
+      if (end.floor === tile.name) features.push(featureOf(`${arrow} ${name}`, 'stair', index, end.wkt, tile));
       if (floor === tile.floor) features.push(featureOf(`to ${end.floor}`, 'stair', index, end.stair_wkt, tile));
     }
   });

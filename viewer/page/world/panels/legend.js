@@ -14,9 +14,9 @@ function swatch(classes, hue, text) {
 
 /** @param {FrameHead} head @param {boolean} hasWebGl */
 function caveatOf({ stride, count: drawn, within }, hasWebGl) {
-  if (!hasWebGl) return 'WebGL2 is off, so only density is drawn. To see people, turn on graphics acceleration in the browser’s settings.';
-  if (stride > 1) return `A sample: ${count(drawn)} of ${count(within)} people. Density counts them all. Zoom in to see everyone.`;
-  return '';
+  if (!hasWebGl) return 'Without WebGL2, only density is drawn. To see people, turn on graphics acceleration.';
+  if (stride === 1) return '';
+  return `A sample: ${count(drawn)} of ${count(within)} people. Density counts them all. Zoom in to see everyone.`;
 }
 
 /** @param {import('../colouring.js').Colouring} colouring @param {FrameHead} head @param {boolean} hasWebGl */

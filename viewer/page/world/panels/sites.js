@@ -57,7 +57,9 @@ export class Sites {
       peaks[row.type] = Math.max(peaks[row.type], ...row.flows);
     }
     for (const { chart, name, type, flows } of this.rows) chart.plot(`Flow at ${name}`, times, flows, peaks[type] || 1);
-    for (const [type, peak] of Object.entries(peaks)) write(byId(`${type}s-peak`), `flow, peak ${peak.toFixed(1)} a second`);
+    for (const [type, peak] of Object.entries(peaks)) {
+      write(byId(`${type}s-peak`), `flow, peak ${peak.toFixed(1)} a second`);
+    }
   }
 
   /** @param {FrameHead} head @param {boolean} mayCommand */
