@@ -1,6 +1,6 @@
 // Which part of the sheet is on the screen. Screen points are CSS pixels from the top left.
 
-const MARGIN_PX = 44;
+const MARGIN_PX = 52;
 const MOST_PX_PER_M = 240;
 const FARTHEST = 0.25; // Of the scale that fits.
 
@@ -17,7 +17,7 @@ export class Camera {
 
   get fittingScale() {
     const { minX, minY, maxX, maxY } = this.bounds;
-    const margin = Math.min(MARGIN_PX, this.width / 16, this.height / 8);
+    const margin = Math.min(MARGIN_PX, this.width / 14, this.height / 8);
     const [across, up] = [this.width - 2 * margin, this.height - 2 * margin];
     return Math.min(across / (maxX - minX), up / (maxY - minY), MOST_PX_PER_M);
   }
@@ -32,6 +32,14 @@ export class Camera {
   /** @returns {Point} */
   get middle() {
     return [this.width / 2, this.height / 2];
+  }
+
+  /**
+   * The least power of two, in metres, that spans so many pixels.
+   * @param {number} pixels
+   */
+  cellOf(pixels) {
+    return 2 ** Math.ceil(Math.log2(pixels / this.scale));
   }
 
   fit(bounds = this.bounds) {

@@ -1,6 +1,5 @@
 // Keeps the route field of the floors in sight up to date, while its layer is on.
 import { byId, input, offer, select } from '../dom.js';
-import { roundUp } from '../format.js';
 import { toast } from '../notices.js';
 import { Poll } from '../poll.js';
 import { get } from '../server.js';
@@ -40,7 +39,7 @@ export class Fields {
     byId('goal-choice').hidden = !isOn;
     const { floors, region } = layout.within(camera.sight);
     const query = {
-      region: cornersOf(region).join(), cell: roundUp(LEAST_SPACING_PX / camera.scale),
+      region: cornersOf(region).join(), cell: camera.cellOf(LEAST_SPACING_PX),
       goal: select('goal').value || undefined,
     };
     const asked = isOn ? JSON.stringify([query, floors, frame.head.closed, frame.head.active]) : 'nothing';

@@ -7,7 +7,7 @@ import { boxAround, cornersOf, grown, moved, overlap, readLines } from './shapes
  * @typedef {{floor: number, name: string, rings: Point[][], box: Box, dx: number, dy: number}} Tile
  */
 
-const GAP = 0.16; // Between tiles, as a share of the tallest.
+const GAP_PX = 22; // Room for a tile's name, when the sheet fits the screen.
 const REGION_MARGIN_M = 2; // Takes in those whose centre is just out of sight.
 
 /** @param {Box} box */
@@ -17,26 +17,42 @@ const heightOf = (box) => box.maxY - box.minY;
 
 /**
  * Fills rows from the top.
- * @param {Tile[]} tiles @param {number} width @param {number} gap
+ * @param {{box: Box, dx: number, dy: number}[]} pieces @param {number} width @param {number} gap
  */
-function shelve(tiles, width, gap) {
+function shelve(pieces, width, gap) {
   let [x, top, tallest] = [0, 0, 0];
-  for (const tile of tiles) {
-    if (x > 0 && x + widthOf(tile.box) > width) [x, top, tallest] = [0, top - tallest - gap, 0];
-    tile.dx = x - tile.box.minX;
-    tile.dy = top - tile.box.maxY;
-    x += widthOf(tile.box) + gap;
-    tallest = Math.max(tallest, heightOf(tile.box));
+  for (const piece of pieces) {
+    if (x > 0 && x + widthOf(piece.box) > width) [x, top, tallest] = [0, top - tallest - gap, 0];
+    piece.dx = x - piece.box.minX;
+    piece.dy = top - piece.box.maxY;
+    x += widthOf(piece.box) + gap;
+    tallest = Math.max(tallest, heightOf(piece.box));
   }
-  return boxAround(tiles.flatMap((tile) => cornersOf(moved(tile.box, tile.dx, tile.dy))));
+  return boxAround(pieces.flatMap(({ box, dx, dy }) => cornersOf(moved(box, dx, dy))));
+}
+
+/**
+ * Puts floors in columns, and the stairs in one block after them.
+ * @param {Tile[]} floors @param {Tile[]} stairs @param {number} columns @param {number} gap
+ */
+function arrange(floors, stairs, columns, gap) {
+  const pitch = Math.max(...[...floors, ...stairs].map(({ box }) => widthOf(box))) + gap;
+  const freeColumns = columns - (floors.length % columns);
+  const block = { box: shelve(stairs, freeColumns * pitch - gap, gap), dx: 0, dy: 0 };
+  const box = shelve(stairs.length ? [...floors, block] : floors, columns * pitch - gap / 2, gap);
+  for (const stair of stairs) {
+    stair.dx += block.dx;
+    stair.dy += block.dy;
+  }
+  return box;
 }
 
 export class Layout {
-  /** @param {Description} description @param {number[]} floors @param {number} aspect The screen's. */
-  constructor(description, floors, aspect) {
+  /** @param {Description} description @param {number[]} shown @param {{width: number, height: number}} screen */
+  constructor(description, shown, screen) {
     this.description = description;
     /** @type {Tile[]} */
-    this.tiles = floors.map((floor) => {
+    this.tiles = shown.map((floor) => {
       const { name, wkt } = description.floors[floor];
       const rings = readLines(wkt);
       return { floor, name, rings, box: boxAround(rings.flat()), dx: 0, dy: 0 };
@@ -44,14 +60,16 @@ export class Layout {
     /** @type {(Tile | undefined)[]} */
     this.byFloor = description.floors.map((_, floor) => this.tiles.find((tile) => tile.floor === floor));
 
-    const gap = GAP * Math.max(...this.tiles.map((tile) => heightOf(tile.box)));
-    const widest = Math.max(...this.tiles.map((tile) => widthOf(tile.box)));
+    const stairs = this.tiles.filter(({ floor }) => description.floors[floor].stair);
+    const floors = this.tiles.filter((tile) => !stairs.includes(tile));
+    /** @param {Box} box */
+    const metresPerPixel = (box) => Math.max(widthOf(box) / screen.width, heightOf(box) / screen.height);
     const [best] = this.tiles.map((_, index) => {
-      const width = (index + 1) * (widest + gap) - gap / 2;
-      const box = shelve(this.tiles, width, gap);
-      return { width, span: Math.max(widthOf(box), heightOf(box) * aspect) };
-    }).sort((a, b) => a.span - b.span);
-    this.box = shelve(this.tiles, best.width, gap);
+      const columns = index + 1;
+      const gap = 1.25 * GAP_PX * metresPerPixel(arrange(floors, stairs, columns, 1)); // Gaps shrink the scale.
+      return { columns, gap, size: metresPerPixel(arrange(floors, stairs, columns, gap)) };
+    }).sort((a, b) => a.size - b.size);
+    this.box = arrange(floors, stairs, best.columns, best.gap);
   }
 
   /**

@@ -83,7 +83,7 @@ export class WorldView {
         this.pathTool.turn(false);
       },
     });
-    this.stage.onResize = () => this.frames.wake();
+    this.stage.onResize = () => (this.stage.camera.isFitted ? this.layOut() : moved());
     byId('layers').onchange = () => {
       moved();
       this.fields.poll.wake();
@@ -148,10 +148,10 @@ export class WorldView {
   }
 
   layOut() {
-    if (!this.building) return;
+    if (!this.building || this.until.aborted) return;
     const { camera } = this.stage;
     const before = this.layout;
-    this.layout = new Layout(this.building.description, this.building.floors.shown, camera.width / camera.height);
+    this.layout = new Layout(this.building.description, this.building.floors.shown, camera);
     // Like floors are compared under one camera.
     if (!before || JSON.stringify(before.box) !== JSON.stringify(this.layout.box)) camera.fit(this.layout.box);
     this.showPanels();
@@ -164,7 +164,7 @@ export class WorldView {
     const { camera, crowd } = this.stage;
     const { floors, region } = layout.within(grown(camera.sight, PAN_AHEAD_PX / camera.scale));
     const isSample = !crowd || (this.frame !== null && this.frame.head.stride > 1);
-    const cell = 2 ** Math.max(0, Math.ceil(Math.log2(LEAST_SQUARE_PX / camera.scale)));
+    const cell = Math.max(camera.cellOf(LEAST_SQUARE_PX), 1);
     return {
       ...this.source, time: this.controls.advance(layout.description),
       region: cornersOf(region).join(), floors: floors.join(), limit: crowd ? this.budget.limit : 0,

@@ -1,4 +1,5 @@
-// People, as discs with an arrowhead. Points, since software renderers are slow at instances.
+// People, as discs with an arrowhead and a rim. Points, since software renderers are slow at instances.
+import { packedColour } from './palette.js';
 import { Program } from './program.js';
 
 const VERTEX = `
@@ -14,22 +15,23 @@ void main() {
   fill = colour;
   ahead = heading;
   gl_Position = project(centre);
-  gl_PointSize = 2. * pixels + 1.;
+  gl_PointSize = 2. * pixels + 3.;
 }`;
 
 const FRAGMENT = `
 flat in vec4 fill;
 flat in vec2 ahead;
 flat in float pixels;
-uniform float shade;
+uniform vec3 floorColour;
 out vec4 result;
 void main() {
-  vec2 at = (gl_PointCoord - .5) * vec2(1, -1) * (2. * pixels + 1.) / pixels;
+  vec2 at = (gl_PointCoord - .5) * vec2(1, -1) * (2. * pixels + 3.) / pixels;
   float along = dot(at, ahead), across = abs(at.x * ahead.y - at.y * ahead.x);
   float inArrow = min(.45 * (.82 - along) - .75 * across, along + .5 * across - .12);
   float arrow = clamp(inArrow * pixels + .5, 0., 1.) * smoothstep(2.5, 4.5, pixels) * dot(ahead, ahead);
   float cover = clamp((1. - length(at)) * pixels + .5, 0., 1.);
-  result = vec4(mix(fill.rgb, vec3(shade), .92 * arrow), 1) * cover;
+  float rim = clamp((1. - length(at)) * pixels + 1.5, 0., 1.) * .8 * smoothstep(1.5, 3., pixels);
+  result = mix(vec4(floorColour, 1) * rim, vec4(mix(fill.rgb, floorColour, arrow), 1), cover);
 }`;
 
 const LEAST_RADIUS_PX = 1.1;
@@ -66,9 +68,10 @@ export class Discs {
     this.program.load(real.subarray(0, end));
   }
 
-  /** @param {import('../camera.js').Camera} camera @param {number} shade The arrowheads' grey. */
-  draw(camera, shade) {
+  /** @param {import('../camera.js').Camera} camera */
+  draw(camera) {
     const least = LEAST_RADIUS_PX * devicePixelRatio;
-    this.program.draw(this.program.gl.POINTS, this.count, camera, { least, shade });
+    const floorColour = [0, 8, 16].map((shift) => ((packedColour('floor') >> shift) & 0xff) / 0xff);
+    this.program.draw(this.program.gl.POINTS, this.count, camera, { least, floorColour });
   }
 }

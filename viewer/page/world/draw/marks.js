@@ -15,7 +15,7 @@ export function drawFields(pen, layout, fields) {
       const at = (along, across) => [x + half * (along * dx - across * dy), y + half * (along * dy + across * dx)];
       return [[at(-1, 0), at(1, 0)], [at(0.3, 0.5), at(1, 0), at(0.3, -0.5)]];
     });
-    pen.stroke(pathOf(lines, tile.dx, tile.dy), 'zone', 1);
+    pen.stroke(pathOf(lines, tile.dx, tile.dy), 'zone', 0.7);
   }
 }
 

@@ -91,20 +91,25 @@ export class Pen {
     context.font = `600 11px ${colour('font')}`;
     const width = context.measureText(shown).width + (isPlain ? 4 : 12);
     const gap = isPlain ? 0 : 6;
-    const minX = Math.max(2, Math.min(x - width / 2 + side[0] * (width / 2 + gap), camera.width - width - 2));
-    const minY = y - LABEL_HEIGHT_PX / 2 - side[1] * (LABEL_HEIGHT_PX / 2 + gap);
-    const box = { minX, minY, maxX: minX + width, maxY: minY + LABEL_HEIGHT_PX };
+    const room = side[0] < 0 ? x : camera.width - x;
+    const isUpright = !isPlain && side[0] !== 0 && room < width + gap;
+    const [halfX, halfY] = isUpright ? [LABEL_HEIGHT_PX / 2, width / 2] : [width / 2, LABEL_HEIGHT_PX / 2];
+    const middleX = Math.max(halfX, Math.min(x + side[0] * (halfX + gap), camera.width - halfX));
+    const middleY = y - side[1] * (halfY + gap);
+    const box = { minX: middleX - halfX, minY: middleY - halfY, maxX: middleX + halfX, maxY: middleY + halfY };
     if (!this.labels.some((other) => overlap(box, other))) {
       this.labels.push(box);
+      context.translate(middleX, middleY);
+      if (isUpright) context.rotate((side[0] * Math.PI) / 2);
       context.fillStyle = colour(hue);
       if (!isPlain) {
         context.beginPath();
-        context.roundRect(minX, minY, width, LABEL_HEIGHT_PX, 5);
+        context.roundRect(-width / 2, -LABEL_HEIGHT_PX / 2, width, LABEL_HEIGHT_PX, 5);
         context.fill();
         context.fillStyle = colour('card');
       }
       context.textAlign = 'center';
-      context.fillText(shown, minX + width / 2, minY + 13);
+      context.fillText(shown, 0, 4);
     }
     context.restore();
   }

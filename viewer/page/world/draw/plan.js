@@ -84,17 +84,17 @@ export class Plan {
         pen.stroke(path, hue, 2, [2, 4]);
       } else {
         if (isArea) pen.fill(path, hue, 0.3);
-        pen.stroke(path, hue, isArea ? 2 : 4);
+        pen.stroke(path, hue, isArea ? 2 : Math.min(4, 1.5 + scale / 4));
       }
     }
 
-    for (const { name, box, dx, dy } of this.layout.tiles.length > 1 ? this.layout.tiles : []) {
-      pen.label(name, [box.minX + dx, box.maxY + dy], [1, 1], 'soft', true);
-    }
     for (const [type, least] of Object.entries(LABEL_FROM_PX_PER_M)) {
       for (const { name, anchor, side, hue, isShut } of styled.filter((each) => each.type === type)) {
         if (scale >= least || (isShut && type === 'door')) pen.label(name, anchor, side, hue);
       }
+    }
+    for (const { name, box, dx, dy } of this.layout.tiles.length > 1 ? this.layout.tiles : []) {
+      pen.label(name, [box.minX + dx, box.maxY + dy], [1, 1], 'soft', true);
     }
   }
 }

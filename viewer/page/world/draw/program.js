@@ -54,7 +54,7 @@ export class Program {
 
   /**
    * @param {number} mode @param {number} count @param {import('../camera.js').Camera} camera
-   * @param {Record<string, number>} uniforms
+   * @param {Record<string, number | number[]>} uniforms Floats and vec3s.
    */
   draw(mode, count, camera, uniforms = {}) {
     const { gl, program } = this;
@@ -64,7 +64,8 @@ export class Program {
     const twice = 2 * camera.scale;
     gl.uniform2f(gl.getUniformLocation(program, 'stretch'), twice / camera.width, twice / camera.height);
     for (const [name, value] of Object.entries({ scale: camera.scale * devicePixelRatio, ...uniforms })) {
-      gl.uniform1f(gl.getUniformLocation(program, name), value);
+      if (Array.isArray(value)) gl.uniform3fv(gl.getUniformLocation(program, name), value);
+      else gl.uniform1f(gl.getUniformLocation(program, name), value);
     }
     gl.drawArrays(mode, 0, count);
   }

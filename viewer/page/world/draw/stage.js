@@ -113,7 +113,7 @@ export class Stage {
       trails.clear();
     }
     discs.load(frame, layout, colourOf);
-    discs.draw(this.camera, (packedColour('floor') & 0xff) / 0xff);
+    discs.draw(this.camera);
   }
 
   /** @param {Picture} picture */

@@ -24,6 +24,7 @@ export class Progress {
     write(byId('clock'), clock(head.time_s));
     write(byId('left'), count(head.left));
     write(byId('arrived'), count(head.arrived));
+    write(byId('alarm-time'), head.alarm_s === null ? '' : `alarm at ${clock(head.alarm_s, 0)}`);
     this.chart.point(this.isReplay ? head.time_s : null);
   }
 }

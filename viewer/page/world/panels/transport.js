@@ -63,7 +63,6 @@ export class LiveControls {
     select('speed').disabled = !mayCommand;
     button('step').disabled = !mayCommand || this.isMoving;
     button('alarm').disabled = !mayCommand || alarm !== null;
-    write(byId('alarm-label'), alarm === null ? 'Alarm' : `Alarm at ${clock(alarm, 0)}`);
     write(byId('status'), status === 'stopped' ? 'paused' : status);
     Object.assign(byId('status'), { className: `badge ${status}`, hidden: false });
     byId('hint').hidden = mayCommand || hasReplay;
