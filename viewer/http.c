@@ -108,9 +108,7 @@ static muster_status obey(page_request *request, const route *wanted)
 static enum MHD_Result follow(page_request *request, const route *wanted)
 {
     const muster_status status = wanted->commands ? obey(request, wanted) : wanted->answer(request);
-    if (request->client)
-        lines_give_back(request->server->lines, request->client, status);
-    muster_arena_release(&request->arena);
+    request_end(request, status);
     if (status != MUSTER_OK) {
         json_decref(request->json);
         muster_utf8_repair(request->error.message);

@@ -17,6 +17,7 @@ viewer_dep = declare_dependency(
 # Apart, since musterd reads no recordings.
 replay_needs = [viewer_dep, results_dep]
 replay_dep = declare_dependency(
-  link_with: static_library('replay', 'replay/reel.c', 'replay/replay.c', 'replay/tables.c',
+  link_with: static_library('replay',
+    'replay/reel.c', 'replay/replay.c', 'replay/stand_in.c', 'replay/tables.c',
     dependencies: replay_needs),
   dependencies: replay_needs)

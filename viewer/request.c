@@ -84,19 +84,64 @@ muster_status request_word(page_request *request, const char *name, const char *
     return invalid(request, "there is no %s '%.64s'; choose from %s", name, text, known.text);
 }
 
-muster_status request_client(page_request *request)
+muster_status request_check_is_live(page_request *request)
 {
-    if (!request->server->lines)
+    if (request->server->def.replay_only)
         return muster_fail(&request->error, MUSTER_NOT_FOUND,
                            "this is the replay of a finished run, with no platform behind it");
+    return MUSTER_OK;
+}
+
+static muster_status take_line(page_request *request)
+{
     return request->client ? MUSTER_OK
                            : lines_take(request->server->lines, &request->client, &request->error);
 }
 
+muster_status request_client(page_request *request)
+{
+    MUSTER_TRY(request_check_is_live(request));
+    return take_line(request);
+}
+
+static muster_status find_replay(page_request *request, const viewer_replay **replay,
+                                 double *time_s)
+{
+    *replay = request->server->replay;
+    if (!*replay)
+        return muster_fail(&request->error, MUSTER_NOT_FOUND,
+                           "there is no replay here; open a finished run with 'muster view DIR'");
+    *time_s = 0;
+    return request_numbers(request, "time", time_s, 1);
+}
+
+static muster_status take_stand_in(page_request *request, const char **world)
+{
+    const viewer_replay *replay;
+    double time_s;
+    MUSTER_TRY(find_replay(request, &replay, &time_s));
+    if (!request->has_stand_in)
+        pthread_mutex_lock(&request->server->standing_in);
+    request->has_stand_in = true;
+    MUSTER_TRY(replay->stand_in(replay->context, time_s, world, &request->error));
+    return take_line(request);
+}
+
 muster_status request_world(page_request *request, const char **world)
 {
+    if (request_is_for_replay(request))
+        return take_stand_in(request, world);
     *world = request_text(request, "world");
     return *world && **world ? request_client(request) : invalid(request, "name a 'world'");
+}
+
+void request_end(page_request *request, muster_status outcome)
+{
+    if (request->client)
+        lines_give_back(request->server->lines, request->client, outcome);
+    if (request->has_stand_in)
+        pthread_mutex_unlock(&request->server->standing_in);
+    muster_arena_release(&request->arena);
 }
 
 /* A line has one question under way at a time, and so needs no more to tell answers apart. */
@@ -144,12 +189,9 @@ bool request_is_for_replay(const page_request *request)
 static muster_status look_at_replay(page_request *request, const Muster__Look *look,
                                     Muster__Sight *sight)
 {
-    const viewer_replay *replay = request->server->replay;
-    if (!replay)
-        return muster_fail(&request->error, MUSTER_NOT_FOUND,
-                           "there is no replay here; open a finished run with 'muster view DIR'");
-    double time_s = 0;
-    MUSTER_TRY(request_numbers(request, "time", &time_s, 1));
+    const viewer_replay *replay;
+    double time_s;
+    MUSTER_TRY(find_replay(request, &replay, &time_s));
     muster__sight__init(sight);
     pthread_mutex_lock(&request->server->replaying);
     const muster_status status =
@@ -172,7 +214,7 @@ static bool has_what_was_asked(const Muster__Sight *sight, Muster__Look__AtCase 
 
 muster_status request_look(page_request *request, const Muster__Look *look, Muster__Sight *sight)
 {
-    if (request_is_for_replay(request))
+    if (request_is_for_replay(request) && look->at_case != MUSTER__LOOK__AT_FIELD)
         return look_at_replay(request, look, sight);
     Muster__Request question = MUSTER__REQUEST__INIT;
     question.action_case = MUSTER__REQUEST__ACTION_LOOK;

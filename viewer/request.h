@@ -9,7 +9,7 @@
 typedef struct {
     viewer *server;
     struct MHD_Connection *connection;
-    bool has_token;
+    bool has_token, has_stand_in;
     muster_client *client; /* Taken by request_client. */
     muster_arena arena;
     muster_error error;
@@ -33,9 +33,13 @@ muster_status request_word(page_request *request, const char *name, const char *
 muster_status request_indexes(page_request *request, const char *name, uint32_t **indexes,
                               size_t *count);
 
+/* Gives back all that it has taken, but keeps the answer. */
+void request_end(page_request *request, muster_status outcome);
+
+muster_status request_check_is_live(page_request *request);
 /* Sets `request->client`. */
 muster_status request_client(page_request *request);
-/* Sets it too. */
+/* Sets it too. The replay's world is its stand-in, which stays as it is until the request ends. */
 muster_status request_world(page_request *request, const char **world);
 
 /* Asks the world that the query names. The reply lives in the arena. */

@@ -16,14 +16,14 @@ struct viewer {
     viewer_token token;
     char *url_with_token;
     struct MHD_Daemon *server;
-    viewer_lines *lines; /* These two are NULL without a daemon. */
+    viewer_lines *lines;
     eavesdropper *listener;
     _Atomic double last_look_s;
 
     pthread_rwlock_t commanding; /* Commands share it. */
     _Atomic bool takes_commands;
 
-    pthread_mutex_t replaying;
+    pthread_mutex_t replaying, standing_in;
     _Atomic(const viewer_replay *) replay;
 };
 

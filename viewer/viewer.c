@@ -33,10 +33,8 @@ static muster_status start_server(viewer *self, muster_error *error)
 static muster_status furnish(viewer *self, muster_error *error)
 {
     MUSTER_TRY(guard_make_token(&self->token, error));
-    if (self->def.endpoint) {
-        MUSTER_TRY(lines_create(self->def.endpoint, &self->lines, error));
-        MUSTER_TRY(eavesdropper_create(self->def.endpoint, &self->listener, error));
-    }
+    MUSTER_TRY(lines_create(self->def.endpoint, &self->lines, error));
+    MUSTER_TRY(eavesdropper_create(self->def.endpoint, &self->listener, error));
     const muster_doorway_def door = {
         .address = self->def.address, .flag = "--http", .path = "/", .loopback_only = true};
     MUSTER_TRY(muster_doorway_open(&door, &self->doorway, error));
@@ -52,9 +50,10 @@ muster_status viewer_open(const viewer_def *def, viewer **opened, muster_error *
     viewer *self = MUSTER_NEW(viewer, 1);
     self->def = *def;
     self->last_look_s = -INFINITY;
-    self->takes_commands = def->endpoint != NULL;
+    self->takes_commands = !def->replay_only;
     pthread_rwlock_init(&self->commanding, NULL);
     pthread_mutex_init(&self->replaying, NULL);
+    pthread_mutex_init(&self->standing_in, NULL);
     const muster_status status = furnish(self, error);
     if (status != MUSTER_OK)
         viewer_close(self);
@@ -73,6 +72,7 @@ void viewer_close(viewer *self)
     eavesdropper_destroy(self->listener);
     lines_destroy(self->lines);
     pthread_mutex_destroy(&self->replaying);
+    pthread_mutex_destroy(&self->standing_in);
     pthread_rwlock_destroy(&self->commanding);
     free(self->url_with_token);
     free(self);

@@ -13,7 +13,8 @@ typedef struct viewer viewer;
 /* The viewer copies none of this. */
 typedef struct {
     const char *address;   /* HOST:PORT, on loopback. */
-    const char *endpoint;  /* Of the daemon, or NULL if there is only a replay. */
+    const char *endpoint;  /* Of the daemon. */
+    bool replay_only;      /* The daemon only helps the replay, and is not shown. */
     const char *world;     /* If set, the page opens with it, and the token commands no other. */
     const double *until_s; /* If set, where the runs that the page begins end. */
 } viewer_def;
@@ -33,12 +34,17 @@ double viewer_last_look_s(const viewer *self);
 /* Returns once no command is under way. From then on the token grants nothing. */
 void viewer_end_commands(viewer *self);
 
-/* A finished run, which answers as its world would have at `time_s`. Calls come one at a time. */
+/* A finished run, which answers as its world would have at `time_s`. Calls of each
+ * function come one at a time. */
 typedef struct {
     const char *title;
     void *context;
     muster_status (*look)(void *context, const Muster__Look *look, double time_s,
                           muster_arena *arena, Muster__Sight *sight, muster_error *error);
+    /* Names a world that has the plan as it then was. That is asked for the field, and for paths.
+     */
+    muster_status (*stand_in)(void *context, double time_s, const char **world,
+                              muster_error *error);
 } viewer_replay;
 
 /* At most once. The replay must outlast the viewer. */

@@ -33,7 +33,7 @@ static const command_spec commands[] = {
      .options = OPTION(FORMAT) | OPTION(OUTPUT) | OPTION(FLOOR),
      .required = OPTION(FORMAT) | OPTION(OUTPUT),
      .summary = "Write a run's tracks for other programs"},
-    {.verb = "view", .operands = {"DIR"}, .daemon = DAEMON_NONE, .run = command_view,
+    {.verb = "view", .operands = {"DIR"}, .daemon = DAEMON_OWN, .run = command_view,
      .summary = "Replay a finished run in the browser"},
     {.verb = "import", .operands = {"DRAWING"}, .daemon = DAEMON_OWN, .run = command_import,
      .options = OPTION(OUT) | OPTION(UNIT) | OPTION(LAYER) | OPTION(OUTLINE) | OPTION(THICKNESS),

@@ -171,7 +171,8 @@ static muster_status start_in(private_daemon *daemon, const char *program, const
     char *endpoint = text_format("ipc://%s/bus", folder);
     const char *words[2 * OPTION_COUNT] = {program, "--listen", endpoint};
     size_t word_count = 3;
-    if (given->options[OPTION_VIEW]) { /* An abstract socket: it has no file, and admits only us. */
+    if (given->options[OPTION_VIEW] || strcmp(given->command->verb, "view") == 0) {
+        /* An abstract socket: it has no file, and admits only us. */
         snprintf(daemon->side_door, sizeof daemon->side_door, "ipc://@%s-%d", basename(folder),
                  (int)getpid());
         words[word_count++] = "--listen";

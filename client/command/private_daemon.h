@@ -11,7 +11,7 @@
 typedef struct {
     pid_t pid;          /* 0 when none is running. */
     int log;            /* Holds what it has printed. */
-    char side_door[48]; /* With --view, an endpoint for connections that are made later. */
+    char side_door[48]; /* For the viewer: an endpoint for connections that are made later. */
 } private_daemon;
 
 /* Starts one and connects to it, the crew too. It gets those of the given options that are for a

@@ -46,12 +46,17 @@ static void announce(const char *url)
     open_browser(url);
 }
 
+static const char *endpoint_of(const invocation *call)
+{
+    const char *named = call->given.options[OPTION_CONNECT];
+    return named ? named : call->daemon.side_door;
+}
+
 muster_status viewing_begin(viewing *view, invocation *call, const char *world, muster_error *error)
 {
     const char *const *options = call->given.options;
     const viewer_def def = {.address = ANY_LOOPBACK_PORT,
-                            .endpoint = options[OPTION_CONNECT] ? options[OPTION_CONNECT]
-                                                                : call->daemon.side_door,
+                            .endpoint = endpoint_of(call),
                             .world = world,
                             .until_s = options[OPTION_UNTIL] ? &call->given.until_s : NULL};
     MUSTER_TRY(viewer_open(&def, &view->server, error));
@@ -71,7 +76,7 @@ void viewing_linger(viewing *view, invocation *call, const char *title, const ch
         return;
     muster_error why;
     if (!call->given.options[OPTION_NO_RECORD]) {
-        if (replay_open(folder, title, &view->replay, &why) == MUSTER_OK)
+        if (replay_open(folder, title, endpoint_of(call), &view->replay, &why) == MUSTER_OK)
             viewer_offer_replay(view->server, view->replay);
         else
             output_text(stderr, "muster: %s\n", why.message);
@@ -97,12 +102,14 @@ muster_status command_view(invocation *call, muster_error *error)
 {
     const char *folder = call->given.operands[0];
     char *whole = realpath(folder, NULL);
+    const viewer_def def = {
+        .address = ANY_LOOPBACK_PORT, .endpoint = endpoint_of(call), .replay_only = true};
     viewing view = {0};
     muster_status status =
-        replay_open(folder, whole ? basename(whole) : folder, &view.replay, error);
+        replay_open(folder, whole ? basename(whole) : folder, def.endpoint, &view.replay, error);
     free(whole);
     if (status == MUSTER_OK)
-        status = viewer_open(&(viewer_def){.address = ANY_LOOPBACK_PORT}, &view.server, error);
+        status = viewer_open(&def, &view.server, error);
     if (status == MUSTER_OK) {
         viewer_offer_replay(view.server, view.replay);
         call->ends_by_signal = true;

@@ -4,13 +4,14 @@ import csv
 import json
 import signal
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
 import pytest
 from house import CROWD, SURFACES, house
 from raw_protocol import hall, wait_until
-from viewers import view_command
+from viewers import view_command, view_daemon
 
 EVENTS = """
 zones:
@@ -37,6 +38,7 @@ def start_running(muster, scenario, *words, **options):
     return viewer, world
 
 
+@pytest.mark.threaded
 def test_a_watched_run_outlasts_a_pause_and_saves_what_an_unwatched_one_does(muster):
     viewer, world = start_running(muster, hall(40, more="events: [{at: 0, alarm: true}]"))
     assert viewer.frame(world=world)["speed"] == pytest.approx(1)
@@ -162,6 +164,58 @@ def test_a_replay_has_the_plan_the_curves_and_what_was_closed(muster, recorded):
     assert curves["sites"][0] == curves["arrived"]
     assert "replay" in viewer.get("platform", 404)["error"]
     viewer.post("pause", 401, world="w")
+    interrupt(muster, viewer)
+
+
+def test_a_replay_finds_the_ways_that_its_world_had_at_the_time(
+    muster, recorded, start_daemon, scratch
+):
+    replay = view_command(muster, "view", recorded)
+    live = view_daemon(start_daemon, scratch, muster)
+    muster("world", "create", "w", "house.yaml")
+
+    def ways(viewer, **source):
+        path = viewer.get("path", **source, **{"from": "1,1,5", "to": "0,1,1"})
+        fields = [
+            viewer.get("field", **source, floor=floor, region="-10,0,30,10", cell=1)["arrows"]
+            for floor in range(4)
+        ]
+        return path["length"], np.concatenate(fields).astype(float)
+
+    lengths = []
+    for time in (1, 4, 6):
+        muster("world", "run", "w", "--until", time)
+        length, field = ways(replay, replay=1, time=time)
+        true_length, true_field = ways(live, world="w")
+        assert length == pytest.approx(true_length)
+        assert len(field) > 400
+        assert np.allclose(field, true_field, atol=1e-3, equal_nan=True)
+        lengths.append(length)
+    assert lengths[0] == lengths[2] == pytest.approx(10) != lengths[1]
+    interrupt(muster, replay)
+
+
+def test_a_recording_cannot_make_its_replay_read_a_file(muster, recorded):
+    line = muster.write("line.wkt", "LINESTRING (9 0, 11 0)")
+    with closing(sqlite3.connect(recorded / "recording.sqlite")) as database, database:
+        database.execute("UPDATE sites SET wkt = ? WHERE number = 0", [str(line)])
+    viewer = view_command(muster, "view", recorded)
+    assert "not WKT" in viewer.get("field", 400, replay=1, region="0,0,9,9", cell=1)["error"]
+    interrupt(muster, viewer)
+
+
+@pytest.mark.threaded
+def test_many_pages_at_once_each_get_their_own_moment(muster, recorded):
+    viewer = view_command(muster, "view", recorded)
+
+    def look(time):
+        path = viewer.get("path", replay=1, time=time, **{"from": "1,1,5", "to": "0,1,1"})
+        return viewer.frame(replay=1, time=time).points.tolist(), path["length"]
+
+    times = [1, 4, 20, 3, 14, 6] * 4
+    with ThreadPoolExecutor(8) as pages:
+        together = list(pages.map(look, times))
+    assert together == [look(time) for time in times[:6]] * 4
     interrupt(muster, viewer)
 
 

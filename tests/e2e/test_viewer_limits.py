@@ -179,6 +179,7 @@ def test_stalled_browsers_hold_up_no_step_and_grow_no_memory(viewer, muster):
         assert resident_mb(viewer.process) - before < 40  # They have asked for 1,600 MB.
 
 
+@pytest.mark.threaded
 def test_connections_are_bounded_and_do_not_keep_the_daemon_from_ending(viewer, muster):
     create(muster, hall())
     viewer.get("messages")

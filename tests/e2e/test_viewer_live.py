@@ -178,6 +178,7 @@ def test_a_page_that_comes_late_gets_the_whole_curves_and_looking_changes_nothin
     rooms.post("run", 409, world="w")
 
 
+@pytest.mark.threaded
 def test_the_platform_with_its_agents_its_directory_and_their_mail(rooms, muster):
     assert rooms.get("messages")["messages"] == []
     listener = muster.start("agent", "listen", "bob", "--count", 1)

@@ -9,11 +9,9 @@
 #include "base/doing.h"
 #include "proto/lens.h"
 #include "proto/utf8.h"
-#include "viewer/replay/reel.h"
-#include "viewer/replay/tables.h"
+#include "viewer/replay/stand_in.h"
 
 static const double STILL_M_PER_S = 0.02, UNKNOWN_RADIUS_M = 0.15, TRACK_STEP_M = 0.1;
-static const double ROUNDING_S = 1e-6;
 
 /* Following one person means unpacking everyone. */
 enum { MOST_TRACK_POINTS = 10000, MOST_TRACKED_SPOTS = 50000000, VALUES_PER_POINT = 3 };
@@ -24,6 +22,7 @@ typedef struct {
     recording file;
     run_tables tables;
     reel frames;
+    stand_in empty_world;
 } replay;
 
 static uint32_t group_of(const replay *self, uint32_t id, uint32_t from)
@@ -32,6 +31,18 @@ static uint32_t group_of(const replay *self, uint32_t id, uint32_t from)
     while (id - groups[from].first_id >= groups[from].count)
         from++;
     return from;
+}
+
+static double radius_of(const replay *self, uint32_t group)
+{
+    const Muster__Trait *radius = self->tables.description.groups[group]->radius;
+    return radius ? radius->mean : UNKNOWN_RADIUS_M;
+}
+
+static bool left_by_exit(const replay *self, uint32_t id)
+{
+    const int32_t site = self->tables.arrival_site[id];
+    return site >= 0 && self->tables.description.sites[site]->type == MUSTER__SITE_TYPE__EXIT;
 }
 
 typedef struct {
@@ -53,9 +64,7 @@ static motion motion_of(const replay *self, const reel_spot *spot, const reel_sp
         seen.x += seen.vx * since_s;
         seen.y += seen.vy * since_s;
     }
-    const int32_t site = self->tables.arrival_site[spot->id];
-    const bool by_exit =
-        site >= 0 && self->tables.description.sites[site]->type == MUSTER__SITE_TYPE__EXIT;
+    const bool by_exit = left_by_exit(self, spot->id);
     const bool moves_on = later ? later->floor != spot->floor : by_exit;
     if (has_arrived)
         seen.doing = by_exit && since_s > ROUNDING_S ? MUSTER_IS_GONE : MUSTER_HAS_ARRIVED;
@@ -81,8 +90,7 @@ static void gather(const replay *self, double time_s, muster_lens *lens)
         if (!shown)
             continue;
         shown->group = group = group_of(self, spot->id, group);
-        const Muster__Trait *radius = self->tables.description.groups[group]->radius;
-        shown->radius = (float)(radius ? radius->mean : UNKNOWN_RADIUS_M);
+        shown->radius = (float)radius_of(self, group);
         shown->speed = (float)seen.speed;
         shown->doing = (uint16_t)seen.doing;
         if (seen.speed > STILL_M_PER_S) {
@@ -92,19 +100,11 @@ static void gather(const replay *self, double time_s, muster_lens *lens)
     }
 }
 
-static uint32_t *list_switched(const run_tables *tables, bool zones, double time_s,
-                               muster_arena *arena, size_t *count)
+static uint32_t *list_set(const bool *flags, size_t all, muster_arena *arena, size_t *count)
 {
-    const size_t all = zones ? tables->description.n_zones : tables->description.n_sites;
     uint32_t *list = tables_alloc(arena, all, sizeof *list);
-    for (size_t i = 0; i < tables->timeline.n_switches; i++) {
-        const Muster__Switch *one = tables->timeline.switches[i];
-        if ((bool)one->of_zone == zones && one->time_s <= time_s + ROUNDING_S)
-            list[one->index] = one->on != 0;
-    }
-    *count = 0;
     for (uint32_t i = 0; i < all; i++)
-        if (list[i])
+        if (flags[i])
             list[(*count)++] = i;
     return list;
 }
@@ -143,8 +143,11 @@ static muster_status show_crowd(replay *self, const Muster__Lens *wish, muster_a
     MUSTER_TRY(seek(self, time_s, error));
     gather(self, time_s, &lens);
     Muster__Snapshot *snapshot = sight->snapshot = lens.snapshot;
-    snapshot->closed = list_switched(tables, false, time_s, arena, &snapshot->n_closed);
-    snapshot->active = list_switched(tables, true, time_s, arena, &snapshot->n_active);
+    const Muster__Description *plan = &tables->description;
+    bool *is_on = tables_switched_on(tables, time_s);
+    snapshot->closed = list_set(is_on, plan->n_sites, arena, &snapshot->n_closed);
+    snapshot->active = list_set(is_on + plan->n_sites, plan->n_zones, arena, &snapshot->n_active);
+    free(is_on);
     snapshot->alarm_s = tables->alarm_s <= time_s + ROUNDING_S ? tables->alarm_s : NAN;
     count_heads(tables, sight->progress, &snapshot->left);
     return MUSTER_OK;
@@ -222,26 +225,48 @@ static muster_status look(void *context, const Muster__Look *at, double time_s, 
     now->steps = (uint64_t)((now->time_s + ROUNDING_S) / self->tables.description.dt_s);
     if (at->at_case == MUSTER__LOOK__AT_CROWD)
         return show_crowd(self, at->crowd, arena, sight, error);
-    if (at->at_case == MUSTER__LOOK__AT_AGENT)
-        return show_person(self, at->agent, arena, sight, error);
-    return muster_fail(error, MUSTER_REFUSED,
-                       "a recording holds no route field; see it with 'muster run --view'");
+    return show_person(self, at->agent, arena, sight, error);
+}
+
+static muster_status stand_in_for(void *context, double time_s, const char **world,
+                                  muster_error *error)
+{
+    return stand_in_at(&((replay *)context)->empty_world, time_s, world, error);
+}
+
+/* Of those in the first frame, best someone who went on to find a way out. */
+static void choose_walker(replay *self)
+{
+    const reel_frame *first = &self->frames.now;
+    for (size_t i = 0; i < first->spots.count; i++) {
+        const uint32_t id = first->spots.items[i].id;
+        if (i > 0 && !left_by_exit(self, id))
+            continue;
+        self->empty_world.start = first->spots.items[i];
+        self->empty_world.radius = radius_of(self, group_of(self, id, 0));
+        if (left_by_exit(self, id))
+            return;
+    }
 }
 
 static muster_status load(replay *self, const char *folder, muster_error *error)
 {
     MUSTER_TRY(recording_open(&self->file, folder, NULL, error));
     MUSTER_TRY(tables_read(&self->tables, &self->file, error));
-    return reel_open(&self->frames, &self->file, error);
+    MUSTER_TRY(reel_open(&self->frames, &self->file, error));
+    choose_walker(self);
+    return MUSTER_OK;
 }
 
-muster_status replay_open(const char *folder, const char *title, viewer_replay **opened,
-                          muster_error *error)
+muster_status replay_open(const char *folder, const char *title, const char *endpoint,
+                          viewer_replay **opened, muster_error *error)
 {
     replay *self = MUSTER_NEW(replay, 1);
     self->title = muster_copy_text(title);
     muster_utf8_repair(self->title);
-    self->shown = (viewer_replay){.title = self->title, .context = self, .look = look};
+    self->shown = (viewer_replay){
+        .title = self->title, .context = self, .look = look, .stand_in = stand_in_for};
+    self->empty_world = (stand_in){.endpoint = endpoint, .tables = &self->tables};
     const muster_status status = load(self, folder, error);
     if (status != MUSTER_OK)
         replay_close(&self->shown);
@@ -254,6 +279,7 @@ void replay_close(viewer_replay *opened)
     replay *self = (replay *)opened;
     if (!self)
         return;
+    stand_in_release(&self->empty_world);
     reel_close(&self->frames);
     muster_arena_release(&self->tables.arena);
     recording_close(&self->file);

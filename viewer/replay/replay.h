@@ -4,9 +4,10 @@
 
 #include "viewer/viewer.h"
 
-/* MUSTER_INVALID if the folder has no recording, or a damaged one. */
-muster_status replay_open(const char *folder, const char *title, viewer_replay **opened,
-                          muster_error *error);
+/* MUSTER_INVALID if the folder has no recording, or a damaged one. The endpoint is that of the
+ * viewer's daemon, and is not copied. */
+muster_status replay_open(const char *folder, const char *title, const char *endpoint,
+                          viewer_replay **opened, muster_error *error);
 /* Takes NULL too. */
 void replay_close(viewer_replay *opened);
 

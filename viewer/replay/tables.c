@@ -179,3 +179,15 @@ muster_status tables_read(run_tables *tables, recording *from, muster_error *err
         return recording_damaged(from, "its tables do not match", error);
     return MUSTER_OK;
 }
+
+bool *tables_switched_on(const run_tables *tables, double time_s)
+{
+    const size_t sites = tables->description.n_sites;
+    bool *is_on = MUSTER_NEW(bool, sites + tables->description.n_zones);
+    for (size_t i = 0; i < tables->timeline.n_switches; i++) {
+        const Muster__Switch *one = tables->timeline.switches[i];
+        if (one->time_s <= time_s + ROUNDING_S)
+            is_on[(one->of_zone ? sites : 0) + one->index] = one->on;
+    }
+    return is_on;
+}

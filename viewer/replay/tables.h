@@ -5,6 +5,9 @@
 #include "client/results/recording.h"
 #include "proto/wire.h"
 
+/* Times that differ by less are the same. */
+#define ROUNDING_S 1e-6
+
 typedef struct {
     muster_arena arena;
     Muster__Progress end;
@@ -17,6 +20,9 @@ typedef struct {
 
 /* Release the arena even after a failure. */
 muster_status tables_read(run_tables *tables, recording *from, muster_error *error);
+
+/* By site and then by zone, whether it was closed or active at that time. To be freed. */
+bool *tables_switched_on(const run_tables *tables, double time_s);
 
 /* Zeroed. It aborts if memory is exhausted, as muster_alloc does. */
 void *tables_alloc(muster_arena *arena, size_t count, size_t size);

@@ -10,7 +10,7 @@ muster_status route_session(page_request *request)
     const viewer *server = request->server;
     const viewer_replay *replay = server->replay;
     request->json =
-        json_pack("{ss sb ss? ss? sb}", "release", MUSTER_VERSION, "live", server->lines != NULL,
+        json_pack("{ss sb ss? ss? sb}", "release", MUSTER_VERSION, "live", !server->def.replay_only,
                   "world", server->def.world, "replay", replay ? replay->title : NULL,
                   "may_command", request->has_token && server->takes_commands);
     return MUSTER_OK;
@@ -154,8 +154,7 @@ muster_status route_directory(page_request *request)
 
 muster_status route_messages(page_request *request)
 {
-    if (!request->server->listener)
-        return request_client(request); /* Which says why. */
+    MUSTER_TRY(request_check_is_live(request));
     uint32_t after = 0;
     MUSTER_TRY(request_index(request, "after", &after));
     return eavesdropper_tell(request->server->listener, after, &request->json, &request->error);

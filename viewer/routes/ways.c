@@ -58,6 +58,9 @@ muster_status route_field(page_request *request)
     uint32_t floor = 0, goal = UINT32_MAX;
     MUSTER_TRY(request_index(request, "floor", &floor));
     MUSTER_TRY(request_index(request, "goal", &goal));
+    if (goal != UINT32_MAX && request_is_for_replay(request))
+        return muster_fail(&request->error, MUSTER_REFUSED,
+                           "a replay has only the field to the nearest open exit");
     lens.floors = &floor;
     lens.n_floors = 1;
     lens.goal = goal == UINT32_MAX ? -1 : (int32_t)goal;
@@ -117,10 +120,6 @@ static json_t *points_to_json(const muster_path_info *path, const Muster__Descri
 
 muster_status route_path(page_request *request)
 {
-    if (request_is_for_replay(request))
-        return muster_fail(&request->error, MUSTER_REFUSED,
-                           "a recording holds no graph; find paths in a live world, or with "
-                           "'muster path'");
     muster_path_options options;
     MUSTER_TRY(read_method(request, &options));
     Muster__Sight sight;

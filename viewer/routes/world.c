@@ -76,7 +76,7 @@ muster_status route_description(page_request *request)
         json_figure(world->fps), "duration_s", json_figure(is_live ? NAN : sight.progress->time_s),
         "agents", (json_int_t)sight.progress->agents, "floors", floors_to_json(world), "sites",
         sites_to_json(world), "zones", zones_to_json(world), "groups", groups_to_json(world), "can",
-        "field", is_live, "path", is_live);
+        "field", true, "path", true);
     return MUSTER_OK;
 }
 
