@@ -28,7 +28,7 @@ static muster_rows draw_seekers(const muster_kind *kind, uint32_t count)
         rows.x[id] = random_centre(bits.a);
         rows.y[id] = random_centre(bits.b);
         rows.radius[id] = RADIUS_M;
-        rows.speed[id] = SPEED_M_S;
+        rows.speed[id] = rows.free_speed[id] = SPEED_M_S;
         rows.goal[id] = MUSTER_GOAL_POINT;
         MUSTER_OWN(&rows, float, muster_goal_x)[id] = random_centre(bits.c);
         MUSTER_OWN(&rows, float, muster_goal_y)[id] = random_centre(bits.d);
