@@ -1,5 +1,6 @@
 /* musterd, the main container. docs/daemon.md is its manual. */
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,7 +19,7 @@
 enum { EXIT_USAGE = 2 };
 
 /* Call before any thread starts, so that all inherit the mask. */
-static muster_status catch_signals(int *stop_fd, muster_error *error)
+static muster_status catch_signals(bool has_keys, int *stop_fd, muster_error *error)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A recording that outgrows its limit is an error like any other. */
@@ -27,6 +28,8 @@ static muster_status catch_signals(int *stop_fd, muster_error *error)
     sigemptyset(&stops);
     sigaddset(&stops, SIGTERM);
     sigaddset(&stops, SIGINT);
+    if (has_keys)
+        sigaddset(&stops, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &stops, NULL);
     *stop_fd = signalfd(-1, &stops, SFD_CLOEXEC);
     return *stop_fd >= 0 ? MUSTER_OK
@@ -62,22 +65,53 @@ static muster_status open_gateway(const muster_options *options, muster_bus *bus
         .address = options->mtp,
         .peers = options->mtp_peers,
         .peer_count = options->mtp_peer_count,
+        .loopback_only = options->keys,
     };
     MUSTER_TRY(muster_gateway_open(&def, gateway, error));
     return muster_bus_admit_gateway(bus, muster_gateway_url(*gateway), options->mtp_commands,
                                     error);
 }
 
-static muster_status serve(muster_options *options, const muster_platform *platform, int stop_fd,
-                           muster_error *error)
+static void serve_until_stopped(muster_bus *bus, int stop_fd)
+{
+    for (;;) {
+        muster_bus_serve(bus, stop_fd);
+        struct signalfd_siginfo caught;
+        if (read(stop_fd, &caught, sizeof caught) != sizeof caught || caught.ssi_signo != SIGHUP)
+            return;
+        muster_bus_reread_keys(bus);
+    }
+}
+
+/* The viewer is a client with no key, so beside keys it needs a socket that only we can reach. */
+static muster_status add_viewers_endpoint(muster_options *options, muster_error *error)
+{
+    if (options->endpoint_count == MUSTER_MAX_LISTENERS)
+        return muster_fail(error, MUSTER_INVALID,
+                           "with --keys and --http, --listen may be given up to %d times",
+                           MUSTER_MAX_LISTENERS - 1);
+    uint64_t nonce;
+    if (getentropy(&nonce, sizeof nonce) != 0)
+        return muster_fail(error, MUSTER_FAILED, "cannot name the viewer's socket: %m");
+    char text[MUSTER_ENDPOINT_BYTES];
+    snprintf(text, sizeof text, "ipc://@muster-viewer-%016" PRIx64, nonce);
+    return muster_endpoint_parse(text, &options->endpoints[options->endpoint_count++], error);
+}
+
+static muster_status serve(muster_options *options, const muster_platform *platform,
+                           muster_keyring *keyring, int stop_fd, muster_error *error)
 {
     if (options->endpoint_count == 0)
         MUSTER_TRY(muster_endpoint_default(&options->endpoints[options->endpoint_count++], error));
+    const size_t for_viewer = keyring && options->http ? options->endpoint_count : 0;
+    if (for_viewer > 0)
+        MUSTER_TRY(add_viewers_endpoint(options, error));
     muster_bus_def def = {
         .platform_name = options->platform,
         .platform = platform,
         .endpoints = options->endpoints,
         .endpoint_count = options->endpoint_count,
+        .keyring = keyring,
     };
     MUSTER_TRY(find_spool_folder(options->state, &def.spool_folder, error));
     muster_bus *bus;
@@ -87,12 +121,12 @@ static muster_status serve(muster_options *options, const muster_platform *platf
     muster_status status = open_gateway(options, bus, &gateway, error);
     muster_window window = {0};
     if (status == MUSTER_OK && options->http)
-        status =
-            muster_window_open(&window, options, muster_bus_endpoint(bus), def.spool_folder, error);
+        status = muster_window_open(&window, options, muster_bus_endpoint(bus, for_viewer),
+                                    def.spool_folder, error);
     if (status == MUSTER_OK) {
-        printf(MUSTER_READY_PREFIX "%s\n", muster_bus_endpoint(bus));
+        printf(MUSTER_READY_PREFIX "%s\n", muster_bus_endpoint(bus, 0));
         fflush(stdout);
-        muster_bus_serve(bus, stop_fd);
+        serve_until_stopped(bus, stop_fd);
     }
     muster_gateway_close(gateway);
     muster_window_shut(&window);
@@ -112,14 +146,19 @@ static muster_status run(int argc, char **argv, muster_error *error)
     }
 
     int stop_fd;
-    MUSTER_TRY(catch_signals(&stop_fd, error));
+    MUSTER_TRY(catch_signals(options.keys, &stop_fd, error));
     muster_shelf *shelf;
     MUSTER_TRY(muster_shelf_open(options.kinds, &shelf, error));
     muster_platform_def def = {options.backend, options.threads, muster_shelf_kinds(shelf)};
     muster_platform *platform;
     muster_status status = muster_platform_open(&def, &platform, error);
     if (status == MUSTER_OK) {
-        status = serve(&options, platform, stop_fd, error);
+        muster_keyring *keyring = NULL;
+        if (options.keys)
+            status = muster_keyring_open(options.keys, &keyring, error);
+        if (status == MUSTER_OK)
+            status = serve(&options, platform, keyring, stop_fd, error);
+        muster_keyring_close(keyring);
         muster_platform_close(platform);
     }
     muster_shelf_close(shelf);

@@ -11,8 +11,10 @@ static const char help[] =
     "Usage: musterd [OPTION]...\n"
     "Hold crowd simulations as FIPA agents, for the muster command and other clients.\n"
     "\n"
-    "  --listen ENDPOINT  ipc://PATH or tcp://127.0.0.1:PORT, where * is any free port;\n"
+    "  --listen ENDPOINT  ipc://PATH or tcp://ADDRESS:PORT, where * is any free port;\n"
     "                     may be repeated (default: muster/bus in $XDG_RUNTIME_DIR or /run)\n"
+    "  --keys DIR         the daemon's key, and those that it lets in over tcp; needed\n"
+    "                     for any address but loopback, and read again on SIGHUP\n"
     "  --platform NAME    what follows the @ in agents' names (default: muster)\n"
     "  --state DIR        where recordings are kept (default: $TMPDIR or /tmp)\n"
     "  --http HOST:PORT   serve the viewer, on a loopback address (default: off)\n"
@@ -35,6 +37,7 @@ typedef enum {
     MTP,
     MTP_PEER,
     MTP_COMMANDS,
+    KEYS,
     KINDS,
     BACKEND,
     THREADS,
@@ -48,6 +51,7 @@ static const char *const flags[] = {
     [MTP] = "--mtp",       [MTP_PEER] = "--mtp-peer", [MTP_COMMANDS] = "--mtp-commands",
     [KINDS] = "--kinds",   [BACKEND] = "--backend",   [THREADS] = "--threads",
     [HELP] = "--help",     [VERSION] = "--version",   [HTTP] = "--http",
+    [KEYS] = "--keys",
 };
 
 static muster_status find_flag(const char *word, flag *found, muster_error *error)
@@ -106,6 +110,9 @@ static muster_status set(muster_options *options, flag which, const char *value,
             return muster_fail(error, MUSTER_INVALID, "--mtp-peer may be given up to %d times",
                                MUSTER_MAX_MTP_PEERS);
         options->mtp_peers[options->mtp_peer_count++] = value;
+        return MUSTER_OK;
+    case KEYS:
+        options->keys = value;
         return MUSTER_OK;
     case KINDS:
         options->kinds = value;

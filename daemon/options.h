@@ -14,7 +14,7 @@ typedef struct {
     muster_endpoint endpoints[MUSTER_MAX_LISTENERS];
     size_t endpoint_count;
     const char *platform, *backend;
-    const char *state, *kinds, *http, *mtp; /* May be NULL. */
+    const char *state, *keys, *kinds, *http, *mtp; /* May be NULL. */
     const char *mtp_peers[MUSTER_MAX_MTP_PEERS];
     size_t mtp_peer_count;
     bool mtp_commands;

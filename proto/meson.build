@@ -20,4 +20,10 @@ proto_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: proto_needs)
 
+certificate_needs = [base_dep, dependency('libzmq')]
+certificate_dep = declare_dependency(
+  link_with: static_library('certificate', 'certificate.c',
+    dependencies: certificate_needs, pic: true),
+  dependencies: certificate_needs)
+
 subdir('fipa')

@@ -145,6 +145,9 @@ static enum MHD_Result serve_route(viewer *server, struct MHD_Connection *connec
         if (one->commands && !request.has_token)
             return refuse(connection, MHD_HTTP_UNAUTHORIZED,
                           "this page may only look; to command, open the address with the token");
+        if (one->answer == route_messages && server->def.hides_mail && !request.has_token)
+            return refuse(connection, MHD_HTTP_UNAUTHORIZED,
+                          "this daemon has keys; to read mail, open the address with the token");
         return follow(&request, one);
     }
     return refuse(connection, MHD_HTTP_NOT_FOUND, "there is no such route");

@@ -15,6 +15,7 @@ typedef struct {
     const char *address;   /* HOST:PORT, on loopback. */
     const char *endpoint;  /* Of the daemon. */
     bool replay_only;      /* The daemon only helps the replay, and is not shown. */
+    bool hides_mail;       /* From a page without the token. */
     const char *world;     /* If set, the page opens with it, and the token commands no other. */
     const double *until_s; /* If set, where the runs that the page begins end. */
 } viewer_def;

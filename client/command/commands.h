@@ -23,7 +23,7 @@ command_fn command_run, command_check, command_export, command_path, command_sta
 command_fn command_world_create, command_world_run, command_world_pause, command_world_step;
 command_fn command_world_status, command_world_destroy, command_world_list, command_world_event;
 command_fn command_world_results, command_agent_spawn, command_kind_build, command_kind_list;
-command_fn command_world_subscribe;
+command_fn command_keygen, command_world_subscribe;
 command_fn command_agent_list, command_agent_show, command_agent_change, command_agent_listen;
 command_fn command_agent_send, command_sniff, command_df_register, command_df_search,
     command_df_deregister;

@@ -131,20 +131,16 @@ static const command_spec commands[] = {
     {.group = "kind", .verb = "build", .operands = {"FILE.c"}, .daemon = DAEMON_NONE,
      .run = command_kind_build, .options = OPTION(OUT), .required = OPTION(OUT),
      .summary = "Compile a kind of agent, for musterd --kinds"},
+    {.verb = "keygen", .operands = {"NAME"}, .daemon = DAEMON_NONE, .run = command_keygen,
+     .options = OPTION(OUT), .required = OPTION(OUT),
+     .summary = "Make a pair of keys, for a client or for musterd --keys"},
     {0},
 };
 /* clang-format on */
 
-/* Someone who names a key expects protection, and someone who names a back end expects to get it.
- */
+/* Someone who names a back end expects to get it. */
 static muster_status refuse_what_cannot_apply(const arguments *given, muster_error *error)
 {
-    for (option_id id = OPTION_KEY; id <= OPTION_SERVER_KEY; id++)
-        if (given->options[id])
-            return muster_fail(error, MUSTER_INVALID,
-                               "this release has no keys, and would connect unencrypted; leave "
-                               "out %s, and unset %s",
-                               option_specs[id].name, option_specs[id].variable);
     for (option_id id = FIRST_DAEMON_OPTION; id <= LAST_DAEMON_OPTION; id++)
         if (given->options[id] && given->options[OPTION_CONNECT])
             return muster_fail(error, MUSTER_INVALID,
@@ -164,6 +160,19 @@ static muster_status connect_patiently(muster_client *client, const char *endpoi
     return status;
 }
 
+static muster_status use_keys(const invocation *call, muster_error *error)
+{
+    const char *key = call->given.options[OPTION_KEY];
+    const char *server_key = call->given.options[OPTION_SERVER_KEY];
+    if (!key != !server_key)
+        return muster_fail(error, MUSTER_INVALID,
+                           "give both --key (MUSTER_KEY) and --server-key (MUSTER_SERVER_KEY), or "
+                           "neither");
+    for (uint32_t i = 0; i < call->crew.count; i++)
+        MUSTER_TRY(muster_use_keys(call->crew.clients[i], key, server_key, error));
+    return muster_use_keys(call->client, key, server_key, error);
+}
+
 static muster_status reach_daemon(invocation *call, muster_error *error)
 {
     const char *const *options = call->given.options;
@@ -173,6 +182,7 @@ static muster_status reach_daemon(invocation *call, muster_error *error)
     signals_interrupt(call->client);
     if (call->given.command->side_by_side)
         MUSTER_TRY(workers_create(&call->crew, (uint32_t)call->given.threads, error));
+    MUSTER_TRY(use_keys(call, error));
     if (call->given.command->daemon == DAEMON_OWN && !options[OPTION_CONNECT])
         return private_daemon_start(&call->daemon, &call->given, call->client, &call->crew, error);
     MUSTER_TRY(connect_patiently(call->client, options[OPTION_CONNECT], error));

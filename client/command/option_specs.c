@@ -87,7 +87,7 @@ const option_spec option_specs[OPTION_COUNT] = {
     [OPTION_JSON] = {"--json", NULL, "print the result as JSON", NULL},
     [OPTION_CONNECT] = {"--connect", "ENDPOINT", "the daemon: ipc://PATH or tcp://HOST:PORT",
                         "MUSTER_CONNECT"},
-    [OPTION_KEY] = {"--key", "FILE", "refused: this release has no keys", "MUSTER_KEY"},
-    [OPTION_SERVER_KEY] = {"--server-key", "FILE", "refused likewise", "MUSTER_SERVER_KEY"},
+    [OPTION_KEY] = {"--key", "FILE", "your NAME.key_secret, for a daemon on tcp", "MUSTER_KEY"},
+    [OPTION_SERVER_KEY] = {"--server-key", "FILE", "that daemon's server.key", "MUSTER_SERVER_KEY"},
     [OPTION_HELP] = {"--help", NULL, "show this help", NULL},
 };

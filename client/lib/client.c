@@ -68,6 +68,7 @@ void muster_client_destroy(muster_client *client)
 muster_status muster_connect(muster_client *client, const char *endpoint, muster_error *error)
 {
     take_leave(client);
+    client->keys = client->next_keys;
     return connection_open(client, endpoint, error);
 }
 

@@ -6,6 +6,7 @@
 
 #include "client/lib/connection.h"
 #include "client/lib/conversations/responder.h"
+#include "client/lib/keys.h"
 #include "client/lib/mail/inbox.h"
 #include "client/lib/mail/outgoing.h"
 #include "client/lib/run_failures.h"
@@ -19,7 +20,8 @@ struct muster_client {
     uint64_t connections;    /* How often it has connected. */
     uint64_t nonce;          /* Sets its conversations apart from those of other clients. */
     char endpoint[MAX_ENDPOINT_BYTES];
-    double silent_s; /* How long it has waited since the daemon last stirred. */
+    client_keys keys, next_keys; /* Of this connection, and of those to come. */
+    double silent_s;             /* How long it has waited since the daemon last stirred. */
     bool probed;
 
     bool has_registered, has_mailed; /* On this connection. */

@@ -52,6 +52,10 @@ void connection_set(void *socket, int option, int value)
 void *connection_socket(muster_client *client, int type, const char *endpoint)
 {
     void *socket = zmq_socket(client->context, type);
+    if (socket && !keys_apply(&client->keys, socket, endpoint)) {
+        zmq_close(socket);
+        return NULL;
+    }
     if (socket) {
         connection_set(socket, ZMQ_LINGER, 0);
         connection_set(socket, ZMQ_IPV6, strchr(endpoint, '[') != NULL);
@@ -64,9 +68,10 @@ void *connection_socket(muster_client *client, int type, const char *endpoint)
 static muster_status lose_daemon(muster_client *client, muster_error *error)
 {
     connection_close(client);
+    const bool keyed = *client->keys.server.text && connection_is_tcp(client->endpoint);
     return muster_fail(error, MUSTER_UNAVAILABLE,
-                       "lost the daemon at %s: it has ended, or no longer answers",
-                       client->endpoint);
+                       "lost the daemon at %s: it has ended, or no longer answers%s",
+                       client->endpoint, keyed ? ", or has revoked your key" : "");
 }
 
 static muster_status not_connected(muster_error *error)
@@ -147,6 +152,11 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool connection_is_tcp(const char *endpoint)
+{
+    return starts_with(endpoint, "tcp://");
+}
+
 static bool ends_with_port(const char *endpoint)
 {
     const char *digits = strrchr(endpoint, ':') + 1;
@@ -163,7 +173,7 @@ static muster_status not_an_endpoint(const char *endpoint, muster_error *error)
 static muster_status check_endpoint(const char *endpoint, muster_error *error)
 {
     size_t longest_path = sizeof((struct sockaddr_un){0}).sun_path - 1;
-    bool ipc = starts_with(endpoint, "ipc://"), tcp = starts_with(endpoint, "tcp://");
+    bool ipc = starts_with(endpoint, "ipc://"), tcp = connection_is_tcp(endpoint);
     if (ipc && strlen(endpoint) - strlen("ipc://") > longest_path)
         return muster_fail(error, MUSTER_INVALID,
                            "'%s' is too long for a socket; choose a path of at most %zu bytes",
@@ -177,7 +187,8 @@ static muster_status open_sockets(muster_client *client, muster_error *error)
 {
     char address[48];
     snprintf(address, sizeof address, "inproc://monitor-%" PRIu64, ++client->serial);
-    int events = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_CLOSED;
+    int events = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | HANDSHAKE_FAILURES | ZMQ_EVENT_DISCONNECTED |
+                 ZMQ_EVENT_CLOSED;
     client->bus = connection_socket(client, ZMQ_DEALER, client->endpoint);
     client->monitor = connection_socket(client, ZMQ_PAIR, address);
     if (!client->bus || !client->monitor || zmq_socket_monitor(client->bus, address, events) != 0 ||
@@ -203,6 +214,7 @@ static muster_status await_handshake(muster_client *client, muster_error *error)
     }
     if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED)
         return MUSTER_OK;
+    MUSTER_TRY(keys_judge_handshake(&client->keys, event, client->endpoint, error));
     return muster_fail(error, MUSTER_UNAVAILABLE,
                        "no daemon answers at %s; start one with 'musterd --listen %s'",
                        client->endpoint, client->endpoint);

@@ -34,6 +34,7 @@ double connection_deadline(double patience_s);
 /* Since 1970, as in reply_by_ms. */
 int64_t connection_date_ms(void);
 
+bool connection_is_tcp(const char *endpoint);
 /* A socket fit to connect to `endpoint`, once. NULL on failure. */
 void *connection_socket(muster_client *client, int type, const char *endpoint);
 void connection_set(void *socket, int option, int value);

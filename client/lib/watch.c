@@ -1,9 +1,11 @@
 /* A subscription to a world's frames. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zmq.h>
 
-#include "client/lib/connection.h"
+#include "client/lib/client.h"
 #include "client/lib/exchange.h"
 #include "client/lib/mail/incoming.h"
 #include "client/lib/options.h"
@@ -48,9 +50,21 @@ static muster_status pack_topic(const char *world, const muster_watch_options *g
     return MUSTER_OK;
 }
 
-static muster_status subscribe(muster_watch *watch, const char *endpoint, const uint8_t *topic,
+/* A daemon does not know by which address it is reached, so only its port is taken. */
+static void locate_stream(const char *bus, const char *told, char endpoint[MAX_ENDPOINT_BYTES])
+{
+    const char *port = connection_is_tcp(bus) ? strrchr(told, ':') : NULL;
+    if (port)
+        snprintf(endpoint, MAX_ENDPOINT_BYTES, "%.*s%s", (int)(strrchr(bus, ':') - bus), bus, port);
+    else
+        snprintf(endpoint, MAX_ENDPOINT_BYTES, "%s", told);
+}
+
+static muster_status subscribe(muster_watch *watch, const char *told, const uint8_t *topic,
                                size_t size, muster_error *error)
 {
+    char endpoint[MAX_ENDPOINT_BYTES];
+    locate_stream(watch->client->endpoint, told, endpoint);
     watch->socket = connection_socket(watch->client, ZMQ_SUB, endpoint);
     if (!watch->socket)
         return connection_failed(error);

@@ -4,22 +4,30 @@
 #include "daemon/ams/enrolment.h"
 #include "daemon/ams/life.h"
 #include "daemon/ams/overview.h"
+#include "daemon/ams/ownership.h"
 #include "daemon/ams/search.h"
 #include "daemon/kinds/catalogue.h"
 #include "daemon/names.h"
 
+static muster_status guard_name(void *ams, muster_caller caller, const char *name,
+                                muster_answer *answer)
+{
+    return muster_check_ownership(ams, caller, name, answer);
+}
+
 muster_ams *muster_ams_create(muster_post *post, const muster_platform *platform,
                               const char *spool_folder)
 {
-    muster_df *df = muster_df_create(post->home.platform);
-    muster_ams ams = {
+    muster_ams *ams = MUSTER_NEW(muster_ams, 1);
+    muster_df *df = muster_df_create(post->home.platform, (muster_name_guard){guard_name, ams});
+    *ams = (muster_ams){
         .name = post->home.platform,
         .post = post,
         .df = df,
         .worlds = {.platform = platform, .spool_folder = spool_folder, .df = df},
         .registry = muster_registry_open(),
     };
-    return muster_copy(&ams, 1, sizeof ams);
+    return ams;
 }
 
 bool muster_ams_stop(muster_ams *ams, double patience_s)
@@ -48,18 +56,34 @@ void muster_ams_forget(muster_ams *ams, muster_peer peer)
     muster_worlds_forget(&ams->worlds, peer);
 }
 
-static muster_status create_world(muster_ams *ams, muster_letter *order, muster_error *error)
+static muster_status check_world_name(const muster_ams *ams, const muster_letter *order,
+                                      const char *name, muster_answer *answer)
+{
+    MUSTER_TRY(muster_enrolment_check_world(ams, name, &answer->error));
+    return muster_check_ownership(ams, order->origin.caller, name, answer);
+}
+
+static muster_status create_world(muster_ams *ams, muster_letter *order, muster_answer *answer)
 {
     const char *name = order->request->create_world->name;
     char given[MUSTER_MAX_NAME_BYTES + 1];
     if (!*name) {
+        muster_answer unsent = MUSTER_ANSWER_INIT;
         do
             snprintf(given, sizeof given, "run-%" PRIu64, ++ams->names_given);
-        while (muster_enrolment_check_world(ams, given, NULL) != MUSTER_OK);
+        while (check_world_name(ams, order, given, &unsent) != MUSTER_OK);
         name = given;
     }
-    MUSTER_TRY(muster_enrolment_check_world(ams, name, error));
-    return muster_worlds_start(&ams->worlds, name, order, error);
+    MUSTER_TRY(check_world_name(ams, order, name, answer));
+    return muster_worlds_start(&ams->worlds, name, order, &answer->error);
+}
+
+static muster_status destroy_world(muster_ams *ams, const muster_letter *order,
+                                   muster_answer *answer)
+{
+    const char *name = order->request->destroy_world->name;
+    MUSTER_TRY(muster_check_ownership(ams, order->origin.caller, name, answer));
+    return muster_worlds_destroy(&ams->worlds, name, &answer->error);
 }
 
 static muster_status list_worlds(const muster_ams *ams, muster_answer *answer)
@@ -101,11 +125,11 @@ static muster_status command(muster_ams *ams, const muster_connection *from, mus
     muster_error *error = &answer->error;
     switch (request->action_case) {
     case MUSTER__REQUEST__ACTION_CREATE_WORLD:
-        return hand_over(letter, create_world(ams, *letter, error));
+        return hand_over(letter, create_world(ams, *letter, answer));
     case MUSTER__REQUEST__ACTION_CHECK_SCENARIO:
         return hand_over(letter, muster_worlds_start(&ams->worlds, "", *letter, error));
     case MUSTER__REQUEST__ACTION_DESTROY_WORLD:
-        return muster_worlds_destroy(&ams->worlds, request->destroy_world->name, error);
+        return destroy_world(ams, *letter, answer);
     case MUSTER__REQUEST__ACTION_SNIFF:
         return hand_over(letter, muster_sniffers_add(&ams->post->sniffers, *letter, error));
     default:

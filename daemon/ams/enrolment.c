@@ -2,6 +2,7 @@
 
 #include "daemon/ams/descriptions.h"
 #include "daemon/ams/life.h"
+#include "daemon/ams/ownership.h"
 #include "daemon/names.h"
 
 /* ---- Names ---- */
@@ -139,6 +140,7 @@ static muster_status register_one(muster_ams *ams, muster_applicant by,
         return MUSTER_EXCEPT(answer, "already-registered", MUSTER_REFUSED,
                              "an agent named '%s' is already registered; choose another name",
                              agent->name);
+    MUSTER_TRY(muster_check_ownership(ams, by.connection->def.caller, agent->name, answer));
 
     agent->state = agent->state ? agent->state : MUSTER__LIFE_STATE__ACTIVE;
     if (agent->state != MUSTER__LIFE_STATE__ACTIVE && agent->state != MUSTER__LIFE_STATE__INITIATED)
@@ -195,8 +197,7 @@ muster_status muster_enrolment_deregister(muster_ams *ams, muster_applicant by,
             return muster_fail(&answer->error, MUSTER_INVALID,
                                "deregister either all agents or some by name, not both");
         MUSTER_TRY(check_self(by, "all", answer));
-        while (by.connection->container)
-            muster_life_remove(ams, by.connection->container->first, cause);
+        muster_life_evict(ams, by.connection, cause);
         return MUSTER_OK;
     }
     muster_member *member;

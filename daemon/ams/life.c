@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "daemon/ams/descriptions.h"
+#include "daemon/ams/ownership.h"
 #include "daemon/names.h"
 
 #define NOTICE_PROTOCOL "muster-life-cycle"
@@ -77,7 +78,8 @@ static void move_group(muster_ams *ams, const char *group, const muster_letter *
         next = member->newer;
         if (strcmp(member->group, group) != 0)
             continue;
-        if (move(ams, member, order, NULL) == MUSTER_OK)
+        if (muster_caller_governs(order->origin.caller, muster_member_owner(member)) &&
+            move(ams, member, order, NULL) == MUSTER_OK)
             outcome->changed++;
         else
             outcome->skipped++;
@@ -107,6 +109,8 @@ muster_status muster_life_change(muster_ams *ams, const muster_letter *order, mu
     MUSTER_TRY(check_order(order, target, answer));
     muster_member *member = muster_registry_find(&ams->registry, target);
     *world = member ? NULL : muster_worlds_owner_of(&ams->worlds, target);
+    if (member || *world)
+        MUSTER_TRY(muster_check_ownership(ams, order->origin.caller, target, answer));
     if (*world && !strchr(target, '.'))
         return muster_fail(&answer->error, MUSTER_REFUSED,
                            "'%s' is a world: pause, run or destroy it, or name one of its groups",
@@ -126,6 +130,12 @@ muster_status muster_life_change(muster_ams *ams, const muster_letter *order, mu
         return MUSTER_OK;
     answer->exception = "not-registered";
     return muster_describe_unknown(ams, target, &answer->error);
+}
+
+void muster_life_evict(muster_ams *ams, const muster_connection *owner, const char *cause)
+{
+    while (owner->container)
+        muster_life_remove(ams, owner->container->first, cause);
 }
 
 double muster_life_expire(muster_ams *ams, double now_s)

@@ -12,6 +12,8 @@ muster_status muster_life_change(muster_ams *ams, const muster_letter *order, mu
 void muster_life_wake(muster_ams *ams, muster_member *member);
 /* Without telling the agent. The cause is for those whose mail it has not taken. */
 void muster_life_remove(muster_ams *ams, muster_member *member, const char *cause);
+/* Likewise, all agents of a connection. */
+void muster_life_evict(muster_ams *ams, const muster_connection *owner, const char *cause);
 
 /* Removes the agents whose lease has run out. Returns when the next will, or INFINITY. */
 double muster_life_expire(muster_ams *ams, double now_s);

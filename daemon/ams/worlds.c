@@ -35,10 +35,12 @@ muster_status muster_worlds_start(muster_worlds *worlds, const char *name, muste
         return muster_fail(error, MUSTER_REFUSED,
                            "the daemon has its limit of %d worlds; destroy one first",
                            MUSTER_MAX_WORLDS);
+    const muster_caller creator = order->origin.caller;
     muster_agent *agent;
     MUSTER_TRY(
         muster_agent_start(name, order, worlds->platform, worlds->spool_folder, &agent, error));
-    worlds->slots[worlds->count++] = (muster_world_slot){agent, .number = ++worlds->started};
+    worlds->slots[worlds->count++] =
+        (muster_world_slot){agent, creator, .number = ++worlds->started};
     return MUSTER_OK;
 }
 
@@ -91,6 +93,14 @@ muster_agent *muster_worlds_owner_of(const muster_worlds *worlds, const char *na
             return agent;
     }
     return NULL;
+}
+
+muster_caller muster_worlds_creator(const muster_worlds *worlds, const muster_agent *world)
+{
+    const muster_world_slot *slot = worlds->slots;
+    while (slot->agent != world)
+        slot++;
+    return slot->creator;
 }
 
 muster_status muster_worlds_find(const muster_worlds *worlds, const char *name,

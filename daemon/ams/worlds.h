@@ -9,6 +9,7 @@
 
 typedef struct {
     muster_agent *agent;
+    muster_caller creator;
     uint64_t number; /* Rises with each creation. */
     bool is_up;      /* Named, set up and not stopped, as of the last survey. */
 } muster_world_slot;
@@ -39,7 +40,9 @@ void muster_worlds_follow(const muster_worlds *worlds, const char *agent, muster
 /* The world that this name is, or starts with before a dot; or NULL. It may be still setting up,
  * and lasts until the next call that changes `worlds`. */
 muster_agent *muster_worlds_owner_of(const muster_worlds *worlds, const char *name);
-/* The same, for a world's own name alone. */
+/* Who created a world that muster_worlds_owner_of has given, and so owns it. */
+muster_caller muster_worlds_creator(const muster_worlds *worlds, const muster_agent *world);
+/* As muster_worlds_owner_of, for a world's own name alone. */
 muster_status muster_worlds_find(const muster_worlds *worlds, const char *name,
                                  muster_agent **agent, muster_error *error);
 /* MUSTER_NOT_FOUND, with the nearest among the worlds and what the suggestion was offered. */

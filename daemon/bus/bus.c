@@ -22,6 +22,7 @@ enum { STOP, OUTBOX, STREAM, ROUTERS };
 struct muster_bus {
     muster_post post;
     muster_ams *ams;
+    muster_keyring *keyring;
     muster_entrance entrance;
     muster_stream *stream;
     muster_listener listeners[MUSTER_MAX_LISTENERS];
@@ -84,9 +85,12 @@ static void tame_czmq(void)
 
 static muster_status open_sockets(muster_bus *bus, const muster_bus_def *def, muster_error *error)
 {
-    bus->entrance.doorman = muster_doorman_create();
+    for (size_t i = 0; i < def->endpoint_count; i++)
+        MUSTER_TRY(muster_endpoint_check(&def->endpoints[i], def->keyring, error));
+    bus->entrance.doorman = muster_doorman_create(def->keyring);
     bus->stream = bus->entrance.doorman ? muster_stream_create(&bus->ams->worlds) : NULL;
-    if (!bus->stream)
+    if (!bus->stream ||
+        !muster_doorman_watch(bus->entrance.doorman, muster_stream_socket(bus->stream)))
         return muster_fail(error, MUSTER_FAILED, "cannot open a socket: %s", zmq_strerror(errno));
     for (size_t i = 0; i < def->endpoint_count; i++)
         MUSTER_TRY(muster_listener_open(&bus->listeners[bus->listener_count++], &def->endpoints[i],
@@ -103,6 +107,7 @@ muster_status muster_bus_open(const muster_bus_def *def, muster_bus **bus, muste
         return muster_fail(error, MUSTER_FAILED, "cannot open the bus: %m");
 
     muster_bus *opened = MUSTER_NEW(muster_bus, 1);
+    opened->keyring = def->keyring;
     opened->post = muster_post_open(outbox, def->platform_name);
     opened->ams = muster_ams_create(&opened->post, def->platform, def->spool_folder);
     opened->entrance.intakes =
@@ -116,9 +121,9 @@ muster_status muster_bus_open(const muster_bus_def *def, muster_bus **bus, muste
     return status;
 }
 
-const char *muster_bus_endpoint(const muster_bus *bus)
+const char *muster_bus_endpoint(const muster_bus *bus, size_t index)
 {
-    return bus->listeners[0].endpoint.bus;
+    return bus->listeners[index].endpoint.bus;
 }
 
 muster_status muster_bus_admit_gateway(muster_bus *bus, const char *address, bool may_command,
@@ -132,6 +137,7 @@ muster_status muster_bus_admit_gateway(muster_bus *bus, const char *address, boo
     bus->ams->mtp_address = muster_copy_text(address);
     muster_connection_def def = {
         .peer = MUSTER_GATEWAY_PEER,
+        .caller = {bus->keyring ? MUSTER_USER : MUSTER_ADMINISTRATOR, MUSTER_GATEWAY_OWNER},
         .router = bus->entrance.gateway,
         .routing_id = zframe_from(MUSTER_GATEWAY_ID),
         .fd = -1,
@@ -201,6 +207,7 @@ static double work(muster_bus *bus)
 static size_t fill_poller(muster_bus *bus, int stop_fd)
 {
     muster_poller *poller = &bus->poller;
+    *poller = (muster_poller){0};
     muster_poller_add_file(poller, stop_fd);
     muster_poller_add_file(poller, muster_outbox_fd(bus->post.home.outbox));
     muster_poller_add_socket(poller, muster_stream_socket(bus->stream));
@@ -217,7 +224,7 @@ static void attend_doors(muster_bus *bus, size_t doors)
 {
     bool *stirred = &bus->poller.stirred[doors];
     size_t count = bus->poller.count - doors;
-    if (!memchr(stirred, true, count))
+    if (!memchr(stirred, true, count) && !muster_doorman_is_uneasy(bus->entrance.doorman))
         return;
     memset(stirred, true, count);
     if (muster_entrance_attend(&bus->entrance))
@@ -229,6 +236,8 @@ void muster_bus_serve(muster_bus *bus, int stop_fd)
     size_t doors = fill_poller(bus, stop_fd);
     bool *stirred = bus->poller.stirred;
     while (!stirred[STOP]) {
+        if (muster_doorman_is_uneasy(bus->entrance.doorman)) /* Before any more is sent. */
+            attend_doors(bus, doors);
         muster_poller_wait(&bus->poller, work(bus));
         attend_doors(bus, doors);
         for (size_t i = 0; ROUTERS + i < doors; i++) {
@@ -238,7 +247,13 @@ void muster_bus_serve(muster_bus *bus, int stop_fd)
             stirred[ROUTERS + i] = true; /* Any of them may be sent on. */
         }
         for (int turn = 0; stirred[STREAM] && turn < SUBSCRIPTIONS_PER_TURN; turn++)
-            if (!muster_stream_receive(bus->stream))
+            if (!muster_stream_receive(bus->stream, bus->entrance.doorman))
                 break;
     }
+}
+
+void muster_bus_reread_keys(muster_bus *bus)
+{
+    muster_keyring_reread(bus->keyring);
+    muster_entrance_review(&bus->entrance, bus->keyring);
 }

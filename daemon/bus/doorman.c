@@ -1,27 +1,43 @@
 #include "daemon/bus/doorman.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
+#include "daemon/log.h"
 #include "daemon/quotas.h"
 
+#define KEYED_DOMAIN "keyed"
+#define KEYLESS_DOMAIN "keyless"
+
+enum { HANDSHAKE_MS = 10000, QUIET_S = 1 };
+
+/* The monitor knows a connection only by its file descriptor, which the next may get. */
+typedef struct {
+    uint64_t left_until;  /* The last number that had been given when it was last closed. */
+    bool is_keyed;        /* It is open, and a key has spoken on it. */
+    muster_caller caller; /* That key. */
+} descriptor;
+
 struct muster_doorman {
+    const muster_keyring *keyring;
     zsock_t *zap;
     struct {
-        zsock_t *router, *monitor;
-    } doors[MUSTER_MAX_LISTENERS];
+        zsock_t *socket, *monitor;
+    } doors[MUSTER_MAX_LISTENERS + 1]; /* With the stream. */
     size_t door_count;
     uint64_t last_number;
-    /* The monitor knows a connection only by its file descriptor, which the next may get. So, by
-     * descriptor: the last number that had been given when it was last closed. */
-    MUSTER_ARRAY(uint64_t) left_until;
+    MUSTER_ARRAY(descriptor) descriptors;
+    bool is_uneasy;
+    double quiet_until_s; /* So that strangers cannot fill the log. */
 };
 
-muster_doorman *muster_doorman_create(void)
+muster_doorman *muster_doorman_create(const muster_keyring *keyring)
 {
     zsock_t *zap = zsock_new_rep("@inproc://zeromq.zap.01");
     if (!zap)
         return NULL;
     zsock_set_rcvtimeo(zap, 0);
-    muster_doorman doorman = {.zap = zap, .last_number = MUSTER_GATEWAY_PEER.number};
+    muster_doorman doorman = {
+        .keyring = keyring, .zap = zap, .last_number = MUSTER_GATEWAY_PEER.number};
     return muster_copy(&doorman, 1, sizeof doorman);
 }
 
@@ -31,28 +47,42 @@ void muster_doorman_destroy(muster_doorman *doorman)
         return;
     for (size_t i = 0; i < doorman->door_count; i++) {
         /* First, since a monitor with no reader would block ZeroMQ's thread. */
-        zmq_socket_monitor(zsock_resolve(doorman->doors[i].router), NULL, 0);
+        zmq_socket_monitor(zsock_resolve(doorman->doors[i].socket), NULL, 0);
         zsock_destroy(&doorman->doors[i].monitor);
     }
     zsock_destroy(&doorman->zap);
-    free(doorman->left_until.items);
+    free(doorman->descriptors.items);
     free(doorman);
 }
 
-bool muster_doorman_watch(muster_doorman *doorman, zsock_t *router)
+bool muster_doorman_watch(muster_doorman *doorman, zsock_t *socket)
 {
     zsock_t *monitor = zsock_new(ZMQ_PAIR);
     if (!monitor)
         return false;
     char address[32];
     snprintf(address, sizeof address, "inproc://door-%zu", doorman->door_count);
-    doorman->doors[doorman->door_count].router = router;
+    doorman->doors[doorman->door_count].socket = socket;
     doorman->doors[doorman->door_count++].monitor = monitor;
     zsock_set_rcvhwm(monitor, 0);
     zsock_set_rcvtimeo(monitor, 0);
-    zsock_set_zap_domain(router, "muster");
-    return zmq_socket_monitor(zsock_resolve(router), address, ZMQ_EVENT_DISCONNECTED) == 0 &&
+    zsock_set_handshake_ivl(socket, HANDSHAKE_MS);
+    return zmq_socket_monitor(zsock_resolve(socket), address, ZMQ_EVENT_DISCONNECTED) == 0 &&
            zmq_connect(zsock_resolve(monitor), address) == 0;
+}
+
+bool muster_doorman_guard(const muster_doorman *doorman, zsock_t *socket,
+                          muster_transport transport)
+{
+    const int keyed =
+        doorman->keyring && transport != MUSTER_IPC_FILE && transport != MUSTER_IPC_ABSTRACT;
+    zsock_set_zap_domain(socket, keyed ? KEYED_DOMAIN : KEYLESS_DOMAIN);
+    if (!doorman->keyring)
+        return true;
+    void *handle = zsock_resolve(socket);
+    const muster_key *secret = muster_keyring_secret(doorman->keyring);
+    return zmq_setsockopt(handle, ZMQ_CURVE_SECRETKEY, secret->text, sizeof secret->text) == 0 &&
+           zmq_setsockopt(handle, ZMQ_CURVE_SERVER, &keyed, sizeof keyed) == 0;
 }
 
 void muster_doorman_join(const muster_doorman *doorman, muster_poller *poller)
@@ -62,19 +92,96 @@ void muster_doorman_join(const muster_doorman *doorman, muster_poller *poller)
         muster_poller_add_socket(poller, doorman->doors[i].monitor);
 }
 
-/* An event's first part has its type in two bytes, and then the descriptor. */
-static bool note_departure(muster_doorman *doorman, zsock_t *monitor)
+/* ---- Leaving ---- */
+
+static descriptor *descriptor_of(muster_doorman *doorman, size_t fd)
 {
-    zmsg_t *event = zmsg_recv(monitor);
-    if (!event)
-        return false;
-    uint32_t fd;
-    memcpy(&fd, zframe_data(zmsg_first(event)) + sizeof(uint16_t), sizeof fd);
-    zmsg_destroy(&event);
-    while (doorman->left_until.count <= fd)
-        MUSTER_PUSH(doorman->left_until, 0);
-    doorman->left_until.items[fd] = doorman->last_number;
-    return true;
+    while (doorman->descriptors.count <= fd)
+        MUSTER_PUSH(doorman->descriptors, (descriptor){0});
+    return &doorman->descriptors.items[fd];
+}
+
+/* An event's first part has its type in two bytes, and then the descriptor. */
+static bool note_departures(muster_doorman *doorman)
+{
+    bool any_left = false;
+    for (size_t i = 0; i < doorman->door_count; i++) {
+        for (zmsg_t *event; (event = zmsg_recv(doorman->doors[i].monitor)); any_left = true) {
+            uint32_t fd;
+            memcpy(&fd, zframe_data(zmsg_first(event)) + sizeof(uint16_t), sizeof fd);
+            zmsg_destroy(&event);
+            *descriptor_of(doorman, fd) = (descriptor){.left_until = doorman->last_number};
+        }
+    }
+    return any_left;
+}
+
+/* ZeroMQ has no call for this, and may close the descriptor at any time. But it reports that first,
+ * so a copy that was taken before the reports were read is of the right connection. */
+static bool hang_up(muster_doorman *doorman, size_t fd)
+{
+    const int copy = fcntl((int)fd, F_DUPFD_CLOEXEC, 0);
+    const bool any_left = note_departures(doorman);
+    if (descriptor_of(doorman, fd)->is_keyed) /* Strangers may have used up all descriptors. */
+        shutdown(copy >= 0 ? copy : (int)fd, SHUT_RDWR);
+    if (copy >= 0)
+        close(copy);
+    return any_left;
+}
+
+static bool dismiss_the_demoted(muster_doorman *doorman)
+{
+    bool any_left = false;
+    for (size_t fd = 0; fd < doorman->descriptors.count; fd++) {
+        descriptor *known = descriptor_of(doorman, fd);
+        if (!known->is_keyed)
+            continue;
+        const muster_role role = muster_keyring_role(doorman->keyring, known->caller.owner);
+        if (role == MUSTER_NOBODY || role < known->caller.role)
+            any_left |= hang_up(doorman, fd);
+        else
+            known->caller.role = role;
+    }
+    doorman->is_uneasy = false;
+    return any_left;
+}
+
+/* ---- Coming ---- */
+
+/* The parts of a request in ZAP, ZeroMQ's RFC 27. Only CURVE's has the last. */
+enum { VERSION, REQUEST_ID, DOMAIN, ADDRESS, ROUTING_ID, MECHANISM, CLIENT_KEY, ZAP_PARTS };
+
+static muster_caller recognise(muster_doorman *doorman, zframe_t *const parts[ZAP_PARTS])
+{
+    if (zframe_streq(parts[DOMAIN], KEYLESS_DOMAIN))
+        return MUSTER_KEYLESS_CALLER;
+    if (!zframe_streq(parts[MECHANISM], "CURVE") || !parts[CLIENT_KEY] ||
+        zframe_size(parts[CLIENT_KEY]) != MUSTER_KEY_BYTES)
+        return (muster_caller){0};
+    muster_key key;
+    zmq_z85_encode(key.text, zframe_data(parts[CLIENT_KEY]), MUSTER_KEY_BYTES);
+    const muster_caller caller = muster_keyring_find(doorman->keyring, &key);
+    if (caller.role == MUSTER_NOBODY && muster_clock_s() >= doorman->quiet_until_s) {
+        doorman->quiet_until_s = muster_clock_s() + QUIET_S;
+        muster_log("refused the key \"%s\" from %.*s", key.text, (int)zframe_size(parts[ADDRESS]),
+                   (const char *)zframe_data(parts[ADDRESS]));
+    }
+    return caller;
+}
+
+/* The user id, which no client can set, is the connection's number and then its owner. */
+static void answer(muster_doorman *doorman, zmsg_t *request)
+{
+    zframe_t *parts[ZAP_PARTS];
+    for (size_t i = 0; i < ZAP_PARTS; i++)
+        parts[i] = i == 0 ? zmsg_first(request) : zmsg_next(request);
+    const muster_caller caller = recognise(doorman, parts);
+    const bool admitted = caller.role != MUSTER_NOBODY;
+    char user[40] = "";
+    if (admitted)
+        snprintf(user, sizeof user, "%" PRIu64 " %" PRIu32, ++doorman->last_number, caller.owner);
+    zsock_send(doorman->zap, "ffsssz", parts[VERSION], parts[REQUEST_ID], admitted ? "200" : "400",
+               "", user);
 }
 
 bool muster_doorman_attend(muster_doorman *doorman)
@@ -82,20 +189,16 @@ bool muster_doorman_attend(muster_doorman *doorman)
     /* In this order: whoever had the newcomer's descriptor was reported before the newcomer came.
      */
     zmsg_t *request = zmsg_recv(doorman->zap);
-    bool any_left = false;
-    for (size_t i = 0; i < doorman->door_count; i++)
-        while (note_departure(doorman, doorman->doors[i].monitor))
-            any_left = true;
-
-    if (request) {
-        char user[24];
-        snprintf(user, sizeof user, "%" PRIu64, ++doorman->last_number);
-        zframe_t *version = zmsg_first(request), *id = zmsg_next(request);
-        zsock_send(doorman->zap, "ffsssz", version, id, "200", "OK", user);
-        zmsg_destroy(&request);
-    }
+    bool any_left = note_departures(doorman);
+    if (doorman->is_uneasy)
+        any_left |= dismiss_the_demoted(doorman);
+    if (request)
+        answer(doorman, request);
+    zmsg_destroy(&request);
     return any_left;
 }
+
+/* ---- Telling who is who ---- */
 
 bool muster_doorman_identify(const zmq_msg_t *part, muster_peer *peer)
 {
@@ -107,6 +210,38 @@ bool muster_doorman_identify(const zmq_msg_t *part, muster_peer *peer)
 
 bool muster_doorman_saw_leave(const muster_doorman *doorman, muster_peer peer, int fd)
 {
-    return fd >= 0 && (size_t)fd < doorman->left_until.count &&
-           peer.number <= doorman->left_until.items[fd];
+    return fd >= 0 && (size_t)fd < doorman->descriptors.count &&
+           peer.number <= doorman->descriptors.items[fd].left_until;
+}
+
+muster_caller muster_doorman_meet(muster_doorman *doorman, const zmq_msg_t *part)
+{
+    const char *user = zmq_msg_gets(part, "User-Id");
+    if (!user)
+        return (muster_caller){0};
+    char *rest;
+    const muster_peer peer = {strtoull(user, &rest, 10)};
+    const muster_owner owner = (muster_owner)strtoul(rest, NULL, 10);
+    if (owner == MUSTER_KEYLESS_OWNER)
+        return MUSTER_KEYLESS_CALLER;
+
+    const muster_caller caller = {muster_keyring_role(doorman->keyring, owner), owner};
+    const int fd = zmq_msg_get(part, ZMQ_SRCFD);
+    if (fd >= 0 && !muster_doorman_saw_leave(doorman, peer, fd)) {
+        descriptor *known = descriptor_of(doorman, (size_t)fd);
+        known->is_keyed = true;
+        known->caller = caller;
+        doorman->is_uneasy |= caller.role == MUSTER_NOBODY;
+    }
+    return caller;
+}
+
+void muster_doorman_review(muster_doorman *doorman)
+{
+    doorman->is_uneasy = true;
+}
+
+bool muster_doorman_is_uneasy(const muster_doorman *doorman)
+{
+    return doorman->is_uneasy;
 }

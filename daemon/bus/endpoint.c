@@ -19,6 +19,8 @@
 #define STREAM_SUFFIX ".stream"
 #define EXAMPLES "ipc:///tmp/muster-bus or tcp://127.0.0.1:7700"
 
+enum { HOST_BYTES = 64 }; /* More than any address takes, so one that is cut is none. */
+
 const char *muster_ipc_path(const char *address)
 {
     return address + strlen(IPC);
@@ -51,14 +53,37 @@ static muster_status parse_ipc(const char *path, muster_endpoint *endpoint, must
 }
 
 /* Only numbers are taken, since a name could resolve to anything. */
-static bool find_loopback(char *host, muster_transport *transport)
+static bool read_host(char *host, muster_endpoint *endpoint)
 {
     if (strcmp(host, "localhost") == 0)
         memcpy(host, "127.0.0.1", sizeof "127.0.0.1");
-    struct in_addr address;
-    *transport = strcmp(host, "[::1]") == 0 ? MUSTER_LOOPBACK_IPV6 : MUSTER_LOOPBACK_IPV4;
-    return *transport == MUSTER_LOOPBACK_IPV6 ||
-           (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+    if (strcmp(host, "*") == 0)
+        memcpy(host, "0.0.0.0", sizeof "0.0.0.0");
+    struct in_addr four;
+    if (inet_pton(AF_INET, host, &four) == 1) {
+        endpoint->transport = MUSTER_TCP_IPV4;
+        endpoint->is_remote = ntohl(four.s_addr) >> 24 != 127;
+        return true;
+    }
+    const size_t size = strlen(host);
+    if (host[0] != '[' || host[size - 1] != ']')
+        return false;
+    char bare[HOST_BYTES];
+    snprintf(bare, sizeof bare, "%.*s", (int)size - 2, host + 1);
+    struct in6_addr six;
+    if (inet_pton(AF_INET6, bare, &six) != 1)
+        return false;
+    endpoint->transport = MUSTER_TCP_IPV6;
+    endpoint->is_remote = !IN6_IS_ADDR_LOOPBACK(&six);
+    return true;
+}
+
+static void write_tcp(char address[MUSTER_ENDPOINT_BYTES], const char *host, unsigned long port)
+{
+    if (port == 0)
+        snprintf(address, MUSTER_ENDPOINT_BYTES, TCP "%s:*", host);
+    else
+        snprintf(address, MUSTER_ENDPOINT_BYTES, TCP "%s:%lu", host, port);
 }
 
 static muster_status parse_tcp(const char *address, muster_endpoint *endpoint, muster_error *error)
@@ -71,33 +96,46 @@ static muster_status parse_tcp(const char *address, muster_endpoint *endpoint, m
         return muster_fail(error, MUSTER_INVALID,
                            "it must end in a port up to 65535, or in ':*' for any free one");
 
-    char host[INET6_ADDRSTRLEN];
+    char host[HOST_BYTES];
     snprintf(host, sizeof host, "%.*s", (int)(colon - address), address);
-    if (!find_loopback(host, &endpoint->transport))
+    if (!read_host(host, endpoint))
         return muster_fail(error, MUSTER_INVALID,
-                           "musterd does not authenticate its clients, so it listens on ipc and "
-                           "loopback only; use 127.0.0.1, and an SSH tunnel from other machines");
+                           "its host must be an address in numbers, localhost, or * for all");
 
-    snprintf(endpoint->stream, sizeof endpoint->stream, TCP "%s:*", host);
-    if (number == 0)
-        memcpy(endpoint->bus, endpoint->stream, sizeof endpoint->bus);
-    else
-        snprintf(endpoint->bus, sizeof endpoint->bus, TCP "%s:%lu", host, number);
+    /* A firewall has to know the stream's port beforehand. */
+    const unsigned long stream = endpoint->is_remote && number > 0 ? number + 1 : 0;
+    if (stream > UINT16_MAX)
+        return muster_fail(error, MUSTER_INVALID, "the stream takes the next port; choose a lower");
+    write_tcp(endpoint->bus, host, number);
+    write_tcp(endpoint->stream, host, stream);
     return MUSTER_OK;
 }
 
 muster_status muster_endpoint_parse(const char *text, muster_endpoint *endpoint,
                                     muster_error *error)
 {
+    *endpoint = (muster_endpoint){0};
     muster_status status;
     if (strncmp(text, IPC, strlen(IPC)) == 0)
         status = parse_ipc(muster_ipc_path(text), endpoint, error);
     else if (strncmp(text, TCP, strlen(TCP)) == 0)
         status = parse_tcp(text + strlen(TCP), endpoint, error);
     else
-        status = muster_fail(error, MUSTER_INVALID, "it must be ipc or loopback, as in " EXAMPLES);
+        status = muster_fail(error, MUSTER_INVALID, "it must be ipc or tcp, as in " EXAMPLES);
     if (status != MUSTER_OK)
         return muster_fail(error, status, "cannot listen on '%s': %s", text, error->message);
+    return MUSTER_OK;
+}
+
+muster_status muster_endpoint_check(const muster_endpoint *endpoint, bool has_keys,
+                                    muster_error *error)
+{
+    if (endpoint->is_remote && !has_keys)
+        return muster_fail(error, MUSTER_INVALID,
+                           "other machines could reach '%s', so it needs keys: run 'muster keygen "
+                           "server --out DIR', put each client's NAME.key in DIR, and add --keys "
+                           "DIR; or listen on 127.0.0.1",
+                           endpoint->bus);
     return MUSTER_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "daemon/bus/entrance.h"
 
 #include "base/clock.h"
+#include "daemon/ams/life.h"
 
 /* How much one socket may deliver before the others are looked at. */
 #define TURN_S 0.004
@@ -27,6 +28,33 @@ bool muster_entrance_attend(muster_entrance *entrance)
     return true;
 }
 
+/* What it has sent and is still to be routed will be refused. */
+static void expel(muster_entrance *entrance, muster_connection *client)
+{
+    client->def.caller.role = MUSTER_NOBODY;
+    muster_connection_close(client, muster_clock_s());
+    muster_ams_forget(entrance->intakes.ams, client->def.peer);
+    muster_life_evict(entrance->intakes.ams, client, "its client's key has lost its rights");
+}
+
+void muster_entrance_review(muster_entrance *entrance, const muster_keyring *keyring)
+{
+    muster_doorman_review(entrance->doorman);
+    size_t count;
+    muster_connection *const *all =
+        muster_connections_all(entrance->intakes.ams->post->connections, &count);
+    for (size_t i = 0; i < count; i++) {
+        muster_caller *caller = &all[i]->def.caller;
+        if (caller->owner < MUSTER_FIRST_KEY_OWNER || caller->role == MUSTER_NOBODY)
+            continue;
+        const muster_role role = muster_keyring_role(keyring, caller->owner);
+        if (role < caller->role)
+            expel(entrance, all[i]);
+        else
+            caller->role = role;
+    }
+}
+
 /* A connection is entered with its first envelope, which may outlast it. NULL for a stranger. */
 static muster_connection *find_sender(muster_entrance *entrance, const muster_listener *listener,
                                       zmq_msg_t *routing_id, const zmq_msg_t *part)
@@ -40,6 +68,7 @@ static muster_connection *find_sender(muster_entrance *entrance, const muster_li
         return known;
     muster_connection_def def = {
         .peer = peer,
+        .caller = muster_doorman_meet(entrance->doorman, part),
         .router = listener->router,
         .routing_id = zframe_new(zmq_msg_data(routing_id), zmq_msg_size(routing_id)),
         .fd = zmq_msg_get(part, ZMQ_SRCFD),
@@ -49,6 +78,8 @@ static muster_connection *find_sender(muster_entrance *entrance, const muster_li
     muster_connection *added =
         muster_connections_add(entrance->intakes.ams->post->connections, &def);
     see_off(entrance, added);
+    if (def.caller.role == MUSTER_NOBODY) /* It was revoked between its handshake and now. */
+        expel(entrance, added);
     return added;
 }
 

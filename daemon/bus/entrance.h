@@ -13,6 +13,8 @@ typedef struct {
 
 /* Lets the doorman work, and closes the connections that have left. Returns whether any has. */
 bool muster_entrance_attend(muster_entrance *entrance);
+/* After the keyring was reread. A connection whose key has lost any right is closed. */
+void muster_entrance_review(muster_entrance *entrance, const muster_keyring *keyring);
 /* Reads for one turn from a listener; or, if that is NULL, from the gateway. */
 void muster_entrance_receive(muster_entrance *entrance, const muster_listener *listener);
 

@@ -80,6 +80,18 @@ bool muster_journey_has_true_sender(const muster_journey *trip)
 
 /* ---- Receivers ---- */
 
+/* A batched agent has the rights of its world's creator. */
+static bool governs(const muster_journey *trip, const muster_agent *world)
+{
+    const muster_worlds *worlds = &trip->ams->worlds;
+    muster_caller caller = trip->origin.caller;
+    if (!trip->from) {
+        const muster_agent *home = muster_worlds_owner_of(worlds, trip->message->sender->name);
+        caller = home ? muster_worlds_creator(worlds, home) : caller;
+    }
+    return muster_caller_governs(caller, muster_worlds_creator(worlds, world).owner);
+}
+
 /* To `ams`, `df` or a world, which is `world` if it is one. */
 static muster_status command(muster_journey *trip, const char *receiver, muster_agent *world,
                              muster_error *error)
@@ -95,6 +107,7 @@ static muster_status command(muster_journey *trip, const char *receiver, muster_
         return MUSTER_OK;
     }
     muster_letter_confirm(letter);
+    letter->governs_world = world && governs(trip, world);
     if (world)
         muster_agent_deliver(world, letter);
     else if (strcmp(receiver, MUSTER_DF) == 0)
@@ -113,6 +126,11 @@ static muster_status to_world(muster_journey *trip, muster_member *sender, const
                            "--mtp-commands",
                            receiver);
     if (strchr(receiver, '.')) {
+        if (!governs(trip, world))
+            return muster_fail(error, MUSTER_REFUSED,
+                               "'%s' is in another's world; writing to it takes its owner's key, "
+                               "or an administrator's",
+                               receiver);
         muster_agent_deliver(world, write_letter(trip, receiver));
         return MUSTER_OK;
     }

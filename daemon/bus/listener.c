@@ -93,8 +93,9 @@ static muster_status claim_paths(muster_listener *listener, muster_error *error)
 }
 
 /* Rewrites `address` with the port that was chosen. */
-static muster_status bind_to(zsock_t *socket, muster_transport transport,
-                             char address[MUSTER_ENDPOINT_BYTES], muster_error *error)
+static muster_status bind_to(zsock_t *socket, const muster_doorman *doorman,
+                             muster_transport transport, char address[MUSTER_ENDPOINT_BYTES],
+                             muster_error *error)
 {
     /* A bind keeps the options of its time. An abstract socket has no permissions to guard it. */
     void *handle = zsock_resolve(socket);
@@ -103,7 +104,9 @@ static muster_status bind_to(zsock_t *socket, muster_transport transport,
     if (transport == MUSTER_IPC_ABSTRACT &&
         zmq_setsockopt(handle, ZMQ_IPC_FILTER_UID, &user, sizeof user) != 0)
         return muster_fail(error, MUSTER_FAILED, "this ZeroMQ cannot keep other users out of it");
-    zsock_set_ipv6(socket, transport == MUSTER_LOOPBACK_IPV6);
+    zsock_set_ipv6(socket, transport == MUSTER_TCP_IPV6);
+    if (!muster_doorman_guard(doorman, socket, transport))
+        return muster_fail(error, MUSTER_FAILED, "this ZeroMQ cannot ask for keys");
 
     size_t size = MUSTER_ENDPOINT_BYTES;
     if (zmq_bind(handle, address) != 0 ||
@@ -134,8 +137,8 @@ static muster_status start(muster_listener *listener, muster_doorman *doorman, z
         return muster_fail(error, MUSTER_FAILED, "%s", zmq_strerror(errno));
 
     muster_endpoint *endpoint = &listener->endpoint;
-    MUSTER_TRY(bind_to(listener->router, endpoint->transport, endpoint->bus, error));
-    return bind_to(stream, endpoint->transport, endpoint->stream, error);
+    MUSTER_TRY(bind_to(listener->router, doorman, endpoint->transport, endpoint->bus, error));
+    return bind_to(stream, doorman, endpoint->transport, endpoint->stream, error);
 }
 
 muster_status muster_listener_open(muster_listener *listener, const muster_endpoint *endpoint,

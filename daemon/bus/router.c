@@ -115,6 +115,8 @@ void muster_route(muster_ams *ams, muster_connection *from, const uint8_t *packe
     trip.ams = ams;
     trip.from = from;
     if (unpack(&trip, from ? from->def.peer : (muster_peer){0}, packed, size)) {
+        if (from)
+            trip.origin.caller = from->def.caller;
         muster_error error;
         muster_status status =
             muster_vet_message(trip.message, size, muster_journey_is_foreign(&trip), &error);

@@ -173,14 +173,12 @@ static void unsubscribe(muster_stream *stream, const topic *wanted, const Muster
     *known = stream->topics[--stream->count];
 }
 
-bool muster_stream_receive(muster_stream *stream)
+/* A notice is 1 or 0, for a start or an end, and then the topic. */
+static void heed(muster_stream *stream, const uint8_t *notice, size_t size)
 {
-    uint8_t notice[1 + MUSTER_MAX_TOPIC_BYTES]; /* 1 or 0, for a start or an end; then the topic. */
-    int size = zmq_recv(zsock_resolve(stream->socket), notice, sizeof notice, ZMQ_DONTWAIT);
-    if (size < 1 || (size_t)size > sizeof notice || notice[0] > 1)
-        return size >= 0;
-
-    topic wanted = {.size = (size_t)size - 1};
+    if (size < 1 || size > 1 + MUSTER_MAX_TOPIC_BYTES || notice[0] > 1)
+        return;
+    topic wanted = {.size = size - 1};
     memcpy(wanted.bytes, notice + 1, wanted.size);
     muster_arena arena = {0};
     const Muster__Watch *watch = muster_topic_unpack(wanted.bytes, wanted.size, &arena);
@@ -189,5 +187,17 @@ bool muster_stream_receive(muster_stream *stream)
     else if (watch)
         unsubscribe(stream, &wanted, watch);
     muster_arena_release(&arena);
-    return true;
+}
+
+bool muster_stream_receive(muster_stream *stream, muster_doorman *doorman)
+{
+    zmq_msg_t notice;
+    zmq_msg_init(&notice);
+    const bool received = zmq_msg_recv(&notice, zsock_resolve(stream->socket), ZMQ_DONTWAIT) >= 0;
+    if (received) {
+        muster_doorman_meet(doorman, &notice); /* Any key that it lets stay may watch. */
+        heed(stream, zmq_msg_data(&notice), zmq_msg_size(&notice));
+    }
+    zmq_msg_close(&notice);
+    return received;
 }

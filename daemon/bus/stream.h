@@ -3,6 +3,7 @@
 #define MUSTER_DAEMON_STREAM_H
 
 #include "daemon/ams/worlds.h"
+#include "daemon/bus/doorman.h"
 
 typedef struct muster_stream muster_stream;
 
@@ -13,7 +14,7 @@ void muster_stream_destroy(muster_stream *stream);
 zsock_t *muster_stream_socket(const muster_stream *stream);
 
 /* Takes in one subscription or its end, if one waits. Returns whether there was one. */
-bool muster_stream_receive(muster_stream *stream);
+bool muster_stream_receive(muster_stream *stream, muster_doorman *doorman);
 /* Takes the frames. */
 void muster_stream_publish(muster_stream *stream, uint64_t feed, zmsg_t **frames);
 /* Sends each topic's latest frame again, unless it is new since the last call. */

@@ -10,6 +10,7 @@
 
 struct muster_df {
     const char *platform;
+    muster_name_guard guard;
     muster_store *store; /* By full name. */
     muster_watchers watchers;
 };
@@ -18,9 +19,9 @@ struct muster_df {
 #define EXCEPT(answer, word, status, ...) \
     ((answer)->exception = (word), muster_fail(&(answer)->error, status, __VA_ARGS__))
 
-muster_df *muster_df_create(const char *platform)
+muster_df *muster_df_create(const char *platform, muster_name_guard guard)
 {
-    muster_df df = {.platform = platform, .store = muster_store_create()};
+    muster_df df = {.platform = platform, .guard = guard, .store = muster_store_create()};
     return muster_copy(&df, 1, sizeof df);
 }
 
@@ -78,7 +79,8 @@ static muster_status find_subject(const muster_df *df, const muster_letter *lett
     if (*sender && strcmp(*name, sender) != 0)
         return EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
                       "agent '%s' may change only its own entry, not that of '%s'", sender, *name);
-    return MUSTER_OK;
+    const char *local = muster_shorten(muster_answer_text(answer, *name), df->platform);
+    return df->guard.check(df->guard.context, letter->origin.caller, local, answer);
 }
 
 static muster_status check_change(const muster_record *record, const muster_letter *letter,
@@ -90,6 +92,8 @@ static muster_status check_change(const muster_record *record, const muster_lett
     if (!*letter->sender && !record->by_operator)
         return EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
                       "the entry of '%s' is that agent's own, and only it may change it", name);
+    if (!muster_caller_governs(letter->origin.caller, record->owner))
+        return muster_answer_not_yours(answer, name);
     return MUSTER_OK;
 }
 
@@ -133,6 +137,7 @@ static muster_status write_entry(muster_df *df, const muster_letter *letter, Mus
         return status;
     }
     record->by_operator = !*letter->sender;
+    record->owner = present ? present->owner : letter->origin.caller.owner;
     if (entry->lease_s > 0)
         record->expires_s = muster_clock_s() + entry->lease_s;
     enter(df, name, record);
@@ -269,6 +274,16 @@ void muster_df_obey(muster_df *df, muster_letter *letter)
     }
     if (!kept)
         muster_letter_destroy(letter);
+}
+
+bool muster_df_find_owner(const muster_df *df, const char *name, muster_owner *owner)
+{
+    muster_full_name full;
+    const muster_record *record =
+        muster_store_find(df->store, muster_qualify(full, name, df->platform));
+    if (record)
+        *owner = record->owner;
+    return record;
 }
 
 /* There are so few worlds that the limits need not bind them. */

@@ -6,12 +6,22 @@
 
 typedef struct muster_df muster_df;
 
-/* The platform's name must outlast the DF. */
-muster_df *muster_df_create(const char *platform);
+/* Says whether a caller may use a short name, which the DF cannot tell by itself. */
+typedef struct {
+    muster_status (*check)(void *context, muster_caller caller, const char *name,
+                           muster_answer *answer);
+    void *context;
+} muster_name_guard;
+
+/* The platform's name and the guard's context must outlast the DF. */
+muster_df *muster_df_create(const char *platform, muster_name_guard guard);
 void muster_df_destroy(muster_df *df);
 
 /* Takes an unopened request, query-ref, subscribe or cancel in the platform's ontology. */
 void muster_df_obey(muster_df *df, muster_letter *letter);
+
+/* False if the name has no entry. */
+bool muster_df_find_owner(const muster_df *df, const char *name, muster_owner *owner);
 
 /* Enters the services of a world that has been set up. */
 void muster_df_advertise_world(muster_df *df, const char *world);

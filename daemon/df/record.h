@@ -3,12 +3,14 @@
 #define MUSTER_DAEMON_DF_RECORD_H
 
 #include "daemon/df/matching.h"
+#include "daemon/keys/caller.h"
 #include "daemon/mail/answer.h"
 
 typedef struct {
     muster_terms terms;
     size_t weight;    /* About the memory that it takes, here or unpacked. */
     bool by_operator; /* And not by the agent that it names. */
+    muster_owner owner;
     double expires_s; /* On muster_clock_s, or INFINITY. */
 
     /* The store's. */

@@ -50,3 +50,11 @@ Muster__Failure muster_failure_of(muster_status status, muster_error *error)
     failure.message = error->message;
     return failure;
 }
+
+muster_status muster_answer_not_yours(muster_answer *answer, const char *name)
+{
+    return MUSTER_EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
+                         "'%s' belongs to another; that takes its owner's key, or an "
+                         "administrator's",
+                         name);
+}

@@ -23,6 +23,9 @@ typedef struct {
 #define MUSTER_EXCEPT(answer, word, status, ...) \
     ((answer)->exception = (word), muster_fail(&(answer)->error, status, __VA_ARGS__))
 
+/* The refusal for a caller who reaches for another's world, agent or entry. */
+muster_status muster_answer_not_yours(muster_answer *answer, const char *name);
+
 /* These last until the answer is sent, and abort if memory is exhausted. */
 void *muster_answer_alloc(muster_answer *answer, size_t count, size_t size);
 void *muster_answer_copy(muster_answer *answer, const void *bytes, size_t size);

@@ -65,53 +65,12 @@ bool muster_letter_same_conversation(const muster_letter *a, const muster_letter
            strcmp(a->conversation_id, b->conversation_id) == 0 && strcmp(a->sender, b->sender) == 0;
 }
 
-#define ACTION(name, to, by) \
-    [MUSTER__REQUEST__ACTION_##name] = {MUSTER_TO_##to, MUSTER__PERFORMATIVE__##by}
-
-/* Every action of the ontology: whom it is for, and by which performative. */
-static const struct {
-    muster_addressee addressee;
-    Muster__Performative performative;
-} actions[] = {
-    ACTION(CREATE_WORLD, AMS, REQUEST),
-    ACTION(DESTROY_WORLD, AMS, REQUEST),
-    ACTION(CHECK_SCENARIO, AMS, REQUEST),
-    ACTION(REGISTER_AGENTS, AMS, REQUEST),
-    ACTION(DEREGISTER_AGENTS, AMS, REQUEST),
-    ACTION(MODIFY_AGENT, AMS, REQUEST),
-    ACTION(CHANGE_STATE, AMS, REQUEST),
-    ACTION(PLATFORM, AMS, QUERY_REF),
-    ACTION(WORLDS, AMS, QUERY_REF),
-    ACTION(KINDS, AMS, QUERY_REF),
-    ACTION(DESCRIBE_AGENT, AMS, QUERY_REF),
-    ACTION(SEARCH_AGENTS, AMS, QUERY_REF),
-    ACTION(SNIFF, AMS, SUBSCRIBE),
-    ACTION(REGISTER_ENTRY, DF, REQUEST),
-    ACTION(MODIFY_ENTRY, DF, REQUEST),
-    ACTION(DEREGISTER_ENTRY, DF, REQUEST),
-    ACTION(SEARCH_ENTRIES, DF, QUERY_REF),
-    ACTION(WATCH_ENTRIES, DF, SUBSCRIBE),
-    ACTION(RUN, WORLD, REQUEST),
-    ACTION(PAUSE, WORLD, REQUEST),
-    ACTION(STEP, WORLD, REQUEST),
-    ACTION(EVENT, WORLD, REQUEST),
-    ACTION(SPAWN, WORLD, REQUEST),
-    ACTION(EMBODY, WORLD, REQUEST),
-    ACTION(STEER, WORLD, REQUEST),
-    ACTION(DISEMBODY, WORLD, REQUEST),
-    ACTION(PROGRESS, WORLD, QUERY_REF),
-    ACTION(SUMMARY, WORLD, QUERY_REF),
-    ACTION(RESULTS, WORLD, QUERY_REF),
-    ACTION(ARRIVALS, WORLD, QUERY_REF),
-    ACTION(CHUNKS, WORLD, QUERY_REF),
-    ACTION(LOCATE, WORLD, QUERY_REF),
-    ACTION(LOOK, WORLD, QUERY_REF),
-    ACTION(FIND_PATHS, WORLD, QUERY_REF),
-    ACTION(DRAW_GRAPH, WORLD, QUERY_REF),
-    ACTION(RUN_ENDS, WORLD, SUBSCRIBE),
-    ACTION(WATCH_PATH, WORLD, SUBSCRIBE),
-    ACTION(BULLETINS, WORLD, SUBSCRIBE),
-};
+static const char *action_name(const muster_letter *letter)
+{
+    return protobuf_c_message_descriptor_get_field(&muster__request__descriptor,
+                                                   letter->request->action_case)
+        ->name;
+}
 
 static muster_status read_request(muster_letter *letter, muster_addressee addressee,
                                   muster_error *error)
@@ -120,32 +79,52 @@ static muster_status read_request(muster_letter *letter, muster_addressee addres
                                     letter->content.len, &letter->arena, error);
     if (!letter->request)
         return MUSTER_INVALID;
-    unsigned action = letter->request->action_case;
-    if (action >= MUSTER_COUNT_OF(actions) || !actions[action].performative)
+    const muster_action *action = muster_action_find(letter->request->action_case);
+    if (!action)
         return muster_fail(error, MUSTER_INVALID,
                            "the request names no action that musterd " MUSTER_VERSION " knows");
-    if (actions[action].addressee == addressee &&
-        actions[action].performative == letter->performative)
+    if (action->addressee == addressee && action->performative == letter->performative)
         return MUSTER_OK;
 
     static const char *const names[] = {
         [MUSTER_TO_AMS] = MUSTER_AMS, [MUSTER_TO_DF] = MUSTER_DF, [MUSTER_TO_WORLD] = "a world"};
     const ProtobufCEnumValue *performative = protobuf_c_enum_descriptor_get_value(
-        &muster__performative__descriptor, (int)actions[action].performative);
-    return muster_fail(
-        error, MUSTER_INVALID, "'%s' must be sent to %s, as %s",
-        protobuf_c_message_descriptor_get_field(&muster__request__descriptor, action)->name,
-        names[actions[action].addressee], performative->name);
+        &muster__performative__descriptor, (int)action->performative);
+    return muster_fail(error, MUSTER_INVALID, "'%s' must be sent to %s, as %s", action_name(letter),
+                       names[action->addressee], performative->name);
+}
+
+/* What a request to the AMS or the DF is about, only they can tell; so they check its owner. */
+static muster_status check_right(const muster_letter *letter, muster_answer *answer)
+{
+    const muster_action *action = muster_action_find(letter->request->action_case);
+    const muster_role role = letter->origin.caller.role;
+    if (action->right == MUSTER_FOR_ADMINISTRATORS && role < MUSTER_ADMINISTRATOR)
+        return MUSTER_EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
+                             "'%s' takes an administrator's key", action_name(letter));
+    if (role < (action->right == MUSTER_FOR_OBSERVERS ? MUSTER_OBSERVER : MUSTER_USER))
+        return MUSTER_EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
+                             "'%s' takes a user's key; an observer's may only look",
+                             action_name(letter));
+    if (action->right == MUSTER_FOR_OWNERS && action->addressee == MUSTER_TO_WORLD &&
+        !letter->governs_world)
+        return muster_answer_not_yours(answer, letter->receiver);
+    return MUSTER_OK;
 }
 
 bool muster_letter_open(muster_letter *letter, muster_addressee addressee)
 {
-    muster_error error;
-    muster_status status = read_request(letter, addressee, &error);
+    muster_answer answer = MUSTER_ANSWER_INIT;
+    muster_status status = read_request(letter, addressee, &answer.error);
     free(letter->content.data);
     letter->content = (ProtobufCBinaryData){0};
+    if (status != MUSTER_OK) {
+        muster_letter_not_understood(letter, answer.error.message);
+        return false;
+    }
+    status = check_right(letter, &answer);
     if (status != MUSTER_OK)
-        muster_letter_not_understood(letter, error.message);
+        muster_letter_answer(letter, &answer, status);
     return status == MUSTER_OK;
 }
 

@@ -3,6 +3,8 @@
 #ifndef MUSTER_DAEMON_LETTER_H
 #define MUSTER_DAEMON_LETTER_H
 
+#include "daemon/keys/caller.h"
+#include "daemon/mail/actions.h"
 #include "daemon/mail/answer.h"
 #include "daemon/mail/outbox.h"
 
@@ -11,6 +13,7 @@ typedef struct {
     muster_outbox *outbox;
     const char *platform;
     muster_peer peer;
+    muster_caller caller;
 } muster_origin;
 
 typedef struct muster_letter {
@@ -18,6 +21,7 @@ typedef struct muster_letter {
     muster_origin origin;
     Muster__Performative performative;
     bool wants_receipt;
+    bool governs_world; /* It is for a world that its caller may command. */
     /* Names on this platform are local. The bus has checked the sender, which is "" if unnamed. */
     char *sender, *receiver;
     char *protocol, *conversation_id, *reply_with, *in_reply_to;
@@ -37,10 +41,8 @@ muster_letter muster_letter_blank(const muster_origin *home, muster_peer peer);
 /* Whether they have the same connection, sender and conversation_id. */
 bool muster_letter_same_conversation(const muster_letter *a, const muster_letter *b);
 
-typedef enum { MUSTER_TO_AMS, MUSTER_TO_DF, MUSTER_TO_WORLD } muster_addressee;
-
 /* Unpacks the request. Says not-understood and returns false if that fails, or if its action does
- * not go with the performative and the addressee. */
+ * not go with the performative and the addressee. Refuses likewise what its caller may not ask. */
 bool muster_letter_open(muster_letter *letter, muster_addressee addressee);
 /* Forgets the request, for a letter that is kept only to be answered later. */
 void muster_letter_drop_request(muster_letter *letter);

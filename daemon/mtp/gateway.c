@@ -162,6 +162,11 @@ static muster_status start(muster_gateway *gateway, const muster_gateway_def *de
         MUSTER_TRY(muster_routes_add_peer(&gateway->routes, def->peers[i], error));
     const muster_doorway_def door = {.address = def->address, .flag = "--mtp", .path = "/acc"};
     MUSTER_TRY(muster_doorway_open(&door, &gateway->doorway, error));
+    if (def->loopback_only && !gateway->doorway.loopback)
+        return muster_fail(error, MUSTER_INVALID,
+                           "--mtp %s would let other machines in without a key; with --keys, give "
+                           "it a loopback address, and reach that through a tunnel",
+                           def->address);
     MUSTER_TRY(
         muster_reception_open(gateway->doorway.fd, on_parcel, gateway, &gateway->reception, error));
     gateway->home = (muster_home){def->platform_name, gateway->doorway.url};

@@ -3,6 +3,7 @@
 #ifndef MUSTER_DAEMON_GATEWAY_H
 #define MUSTER_DAEMON_GATEWAY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -17,6 +18,7 @@ typedef struct {
     const char *address;      /* HOST:PORT, as typed. */
     const char *const *peers; /* The only URLs that it sends to, as typed. */
     size_t peer_count;
+    bool loopback_only; /* For a daemon with keys, which HTTP would be a way round. */
 } muster_gateway_def;
 
 typedef struct muster_gateway muster_gateway;

@@ -7,6 +7,7 @@
 
 typedef struct {
     muster_peer peer;
+    muster_caller caller;
     zsock_t *router;
     zframe_t *routing_id;
     int fd;                      /* ZeroMQ's, and only to be looked at. The gateway has -1. */

@@ -39,7 +39,7 @@ def test_help_and_version_start_nothing(tmp_path):
         (["--state", "--threads", "2"], "needs a value"),
         (["--backend", "abacus"], "abacus"),
         (["--platform", "a@b"], "use '-'"),
-        (["--listen", "inproc://bus"], "ipc or loopback"),
+        (["--listen", "inproc://bus"], "ipc or tcp"),
         (["stray"], "--help"),
     ],
 )

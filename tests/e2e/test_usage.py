@@ -75,8 +75,8 @@ def test_every_command_has_help(muster, command):
         ("watch w --region 5,5,0,0", "--region takes"),
         ("export out --output - --format csv", "cannot go to standard output"),
         ("export out --output x --format pedy", "did you mean 'pedpy'?"),
-        ("status --key me.key", "no keys"),
-        ("status --server-key it.key", "no keys"),
+        ("status --key me.key", "give both"),
+        ("status --server-key it.key", "give both"),
         ("status --connect nowhere", "write ipc://PATH or tcp://HOST:PORT"),
         ("status --connect tcp://127.0.0.1", "write ipc://PATH or tcp://HOST:PORT"),
         (f"status --connect ipc://{'x' * 200}", "too long for a socket"),
@@ -90,7 +90,7 @@ def test_bad_usage(muster, line, expected):
 
 @pytest.mark.parametrize("variable", ["MUSTER_KEY", "MUSTER_SERVER_KEY"])
 def test_a_key_in_the_environment_is_not_ignored(muster, variable):
-    assert f"unset {variable}" in muster("status", env={variable: "a.key"}, code=2).stderr
+    assert variable in muster("status", env={variable: "a.key"}, code=2).stderr
 
 
 def test_a_word_cannot_drive_the_terminal(muster):

@@ -45,8 +45,14 @@ MUSTER_API muster_status muster_client_create(muster_client **client, muster_err
  * Takes NULL too. */
 MUSTER_API void muster_client_destroy(muster_client *client);
 
+/* Reads your NAME.key_secret and the daemon's server.key, for every later muster_connect over TCP,
+ * which is then encrypted or fails. NULL for both goes back to having no keys. */
+MUSTER_API muster_status muster_use_keys(muster_client *client, const char *key_file,
+                                         const char *server_key_file, muster_error *error);
+
 /* `endpoint` is "ipc://PATH" or "tcp://HOST:PORT". NULL tries muster/bus under $XDG_RUNTIME_DIR,
- * then under /run. A lost connection stays lost until this is called again. */
+ * then under /run. A lost connection stays lost until this is called again. MUSTER_REFUSED means
+ * that the keys, or the lack of them, did not pass. */
 MUSTER_API muster_status muster_connect(muster_client *client, const char *endpoint,
                                         muster_error *error);
 

@@ -8,12 +8,18 @@ from typing import TypeAlias
 import zmq
 from zmq.utils.monitor import recv_monitor_message
 
-from ._errors import Invalid, Unavailable
+from ._errors import Invalid, Refused, Unavailable
+from ._keys import Keys
 
 Socket: TypeAlias = "zmq.Socket[bytes]"
 
 _HANDSHAKE_MS = 4000
 _LONGEST_PATH = 107
+_HANDSHAKE_FAILURES = (
+    zmq.EVENT_HANDSHAKE_FAILED_AUTH
+    | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
+    | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL
+)
 _BUS_OPTIONS: dict[int, int | bytes] = {
     zmq.RCVHWM: 0,  # To the daemon, a client that does not read is frozen.
     zmq.SNDHWM: 64,
@@ -23,6 +29,7 @@ _BUS_OPTIONS: dict[int, int | bytes] = {
 @dataclass(frozen=True)
 class Line:
     endpoint: str
+    keys: Keys | None
     socket: Socket
     monitor: Socket  # After the handshake, any news on it is bad news.
 
@@ -48,27 +55,49 @@ def _check(endpoint: str) -> None:
         )
 
 
+def _turned_away(line: Line, news: int) -> Refused:
+    """A daemon names only an unknown key as its reason. For the rest, it just hangs up."""
+    if not line.keys:
+        return Refused(
+            f"{line.endpoint} hung up on a client with no key; if it is a musterd with --keys, "
+            "give your key and the server's"
+        )
+    if news == zmq.EVENT_HANDSHAKE_FAILED_AUTH:
+        return Refused(
+            f"the daemon at {line.endpoint} does not allow your key; its operator must put your "
+            "NAME.key in the folder of --keys, and send it SIGHUP"
+        )
+    return Refused(
+        f"{line.endpoint} hung up: either the server key is not this daemon's server.key, or it "
+        "runs without --keys"
+    )
+
+
 def _shake_hands(line: Line) -> None:
     try:
         line.socket.connect(line.endpoint)
     except zmq.ZMQError:
         raise _not_an_endpoint(line.endpoint) from None
     news = line.monitor.poll(_HANDSHAKE_MS) and recv_monitor_message(line.monitor)["event"]
+    if news & _HANDSHAKE_FAILURES and line.endpoint.startswith("tcp://"):
+        raise _turned_away(line, news)
     if news != zmq.EVENT_HANDSHAKE_SUCCEEDED:
         raise Unavailable(f"no daemon answers at {line.endpoint}")
 
 
-def open_line(kind: int, endpoint: str, options: dict[int, int | bytes]) -> Line:
+def open_line(kind: int, endpoint: str, keys: Keys | None, options: dict[int, int | bytes]) -> Line:
     _check(endpoint)
+    keys = keys if endpoint.startswith("tcp://") else None
     socket: Socket = zmq.Context.instance().socket(kind)
     socket.linger = 0
     socket.ipv6 = "[" in endpoint
     socket.reconnect_ivl = -1  # A daemon that came back would know nothing of the old one's agents.
-    for option, value in options.items():
+    for option, value in (options | (keys.options() if keys else {})).items():
         socket.set(option, value)
     events = zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED | zmq.EVENT_CLOSED
+    events |= _HANDSHAKE_FAILURES
     address = f"inproc://muster-monitor-{os.urandom(8).hex()}"
-    line = Line(endpoint, socket, socket.get_monitor_socket(events, address))
+    line = Line(endpoint, keys, socket, socket.get_monitor_socket(events, address))
     try:
         _shake_hands(line)
     except BaseException:
@@ -77,7 +106,14 @@ def open_line(kind: int, endpoint: str, options: dict[int, int | bytes]) -> Line
     return line
 
 
-def dial(endpoint: str | None) -> Line:
+def locate_stream(bus: str, told: str) -> str:
+    """A daemon does not know by which address it is reached, so only its port is taken."""
+    if bus.startswith("tcp://"):
+        return f"{bus.rpartition(':')[0]}:{told.rpartition(':')[2]}"
+    return told
+
+
+def dial(endpoint: str | None, keys: Keys | None) -> Line:
     if endpoint is None:
         endpoint = os.environ.get("MUSTER_CONNECT") or None
     folders = [os.environ.get("XDG_RUNTIME_DIR", ""), "/run"]
@@ -85,7 +121,7 @@ def dial(endpoint: str | None) -> Line:
     places = usual if endpoint is None else [endpoint]
     for place in places:
         try:
-            return open_line(zmq.DEALER, place, _BUS_OPTIONS)
+            return open_line(zmq.DEALER, place, keys, _BUS_OPTIONS)
         except Unavailable:
             continue
         except Invalid:

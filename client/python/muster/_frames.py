@@ -10,7 +10,7 @@ import zmq
 from numpy.typing import NDArray
 
 from . import _schema
-from ._dial import open_line
+from ._dial import locate_stream, open_line
 from ._errors import Closed, Invalid, error_from
 from ._exchange import Office, Subscription
 from ._mailbox import Deadline
@@ -44,14 +44,17 @@ class Frames(Subscription[Frame]):
         topic = watch.SerializeToString()
         if len(topic) > 255:
             raise Invalid("no world or floor has so long a name")
-        endpoint = Office(post, "ams").query(platform={}).platform.stream_endpoint
+        told = Office(post, "ams").query(platform={}).platform.stream_endpoint
+        endpoint = locate_stream(post.link.endpoint, told)
         self._link = post.link
         self._serial = 0
         self._cancelled = False
         self._parts: deque[bytes] = deque()  # The floors of a message that are yet to be taken.
         self._turn = threading.Lock()  # A socket is for one thread at a time.
         wanted = bytes([len(topic)]) + topic
-        line = open_line(zmq.SUB, endpoint, {zmq.RCVHWM: _WAITING_FRAMES, zmq.SUBSCRIBE: wanted})
+        line = open_line(
+            zmq.SUB, endpoint, post.link.keys, {zmq.RCVHWM: _WAITING_FRAMES, zmq.SUBSCRIBE: wanted}
+        )
         self._socket = line.socket
         self._close = weakref.finalize(self, line.close)
         self._close.atexit = False  # Another thread may still be using it then.

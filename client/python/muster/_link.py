@@ -57,7 +57,7 @@ class Link:
     ) -> None:
         self.lock = threading.RLock()
         self.end: Error | None = None
-        self.endpoint = line.endpoint
+        self.endpoint, self.keys = line.endpoint, line.keys
         self._line, self._on_message, self._on_end = line, on_message, on_end
         self._probe = probe
         self._room = threading.Condition(self.lock)

@@ -13,15 +13,22 @@ from ._dial import dial
 from ._directory import Directory
 from ._document import Document, Words
 from ._exchange import Office, Subscription
+from ._keys import KeyFile, load_keys
 from ._mailbox import Deadline
 from ._message import Message, Who, name_of, names_of, texts, unpack
 from ._post import Post
 from ._world import World, world_name
 
 
-def connect(endpoint: str | None = None) -> "Platform":
-    """Connects to the endpoint; by default to $MUSTER_CONNECT, or else where musterd listens."""
-    return Platform(Post(dial(endpoint)))
+def connect(
+    endpoint: str | None = None, *, key: KeyFile | None = None, server_key: KeyFile | None = None
+) -> "Platform":
+    """Connects to the endpoint; by default to $MUSTER_CONNECT, or else where musterd listens.
+
+    A daemon with keys takes, over TCP, your NAME.key_secret and its own server.key; by default
+    $MUSTER_KEY and $MUSTER_SERVER_KEY.
+    """
+    return Platform(Post(dial(endpoint, load_keys(key, server_key))))
 
 
 class Platform:

@@ -27,26 +27,48 @@ START_TEST(local_endpoints_are_accepted)
     assert_ok(muster_endpoint_parse(accepted[_i].text, &endpoint, &error));
     ck_assert_str_eq(endpoint.bus, accepted[_i].bus);
     ck_assert_str_eq(endpoint.stream, accepted[_i].stream);
+    assert_ok(muster_endpoint_check(&endpoint, false, &error));
+}
+END_TEST
+
+static const struct {
+    const char *text, *bus, *stream;
+} remote[] = {
+    {"tcp://*:7700", "tcp://0.0.0.0:7700", "tcp://0.0.0.0:7701"},
+    {"tcp://0.0.0.0:*", "tcp://0.0.0.0:*", "tcp://0.0.0.0:*"},
+    {"tcp://192.0.2.1:7700", "tcp://192.0.2.1:7700", "tcp://192.0.2.1:7701"},
+    {"tcp://[::]:7700", "tcp://[::]:7700", "tcp://[::]:7701"},
+    {"tcp://[::ffff:192.0.2.1]:1", "tcp://[::ffff:192.0.2.1]:1", "tcp://[::ffff:192.0.2.1]:2"},
+};
+
+START_TEST(remote_endpoints_need_keys)
+{
+    muster_endpoint endpoint;
+    assert_ok(muster_endpoint_parse(remote[_i].text, &endpoint, &error));
+    ck_assert_str_eq(endpoint.bus, remote[_i].bus);
+    ck_assert_str_eq(endpoint.stream, remote[_i].stream);
+    assert_ok(muster_endpoint_check(&endpoint, true, &error));
+    ck_assert_int_eq(muster_endpoint_check(&endpoint, false, &error), MUSTER_INVALID);
+    ck_assert_ptr_nonnull(strstr(error.message, "--keys"));
 }
 END_TEST
 
 static const struct {
     const char *text, *cause;
 } refused[] = {
-    {"tcp://*:7700", "loopback only"},
-    {"tcp://0.0.0.0:7700", "loopback only"},
-    {"tcp://[::]:7700", "loopback only"},
-    {"tcp://:7700", "loopback only"},
-    {"tcp://eth0:7700", "loopback only"},
-    {"tcp://192.0.2.1:7700", "loopback only"},
-    {"tcp://127.0.0.1.invalid:7700", "loopback only"},
-    {"tcp://127.0.0.1:1;0.0.0.0:7700", "loopback only"},
+    {"tcp://:7700", "in numbers"},
+    {"tcp://eth0:7700", "in numbers"},
+    {"tcp://[]:7700", "in numbers"},
+    {"tcp://[:7700", "in numbers"},
+    {"tcp://127.0.0.1.invalid:7700", "in numbers"},
+    {"tcp://127.0.0.1:1;0.0.0.0:7700", "in numbers"},
+    {"tcp://192.0.2.1:65535", "next port"},
     {"tcp://127.0.0.1", "port"},
     {"tcp://127.0.0.1:65536", "port"},
     {"tcp://127.0.0.1:-1", "port"},
     {"tcp://127.0.0.1:80x", "port"},
-    {"udp://127.0.0.1:7700", "ipc or loopback"},
-    {"/a/bus", "ipc or loopback"},
+    {"udp://127.0.0.1:7700", "ipc or tcp"},
+    {"/a/bus", "ipc or tcp"},
     {"ipc://", "path"},
     {"ipc://@", "path"},
     {"ipc://*", "path"},
@@ -77,6 +99,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, local_endpoints_are_accepted, 0, MUSTER_COUNT_OF(accepted));
+    tcase_add_loop_test(tests, remote_endpoints_need_keys, 0, MUSTER_COUNT_OF(remote));
     tcase_add_loop_test(tests, all_others_are_refused_with_the_cause, 0, MUSTER_COUNT_OF(refused));
     tcase_add_test(tests, a_path_must_leave_room_for_the_stream);
 }
