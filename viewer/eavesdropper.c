@@ -161,7 +161,7 @@ static json_t *list_after(const eavesdropper *self, uint64_t after)
     for (uint64_t serial = after + skipped; serial++ < self->last;)
         json_array_append_new(messages, json_deep_copy(self->kept[serial % KEPT_MESSAGES]));
     return json_pack("{sI sI so}", "last", (json_int_t)self->last, "missed",
-                     (json_int_t)(skipped + self->missed), "messages", messages);
+                     (json_int_t)skipped + (json_int_t)self->missed, "messages", messages);
 }
 
 muster_status eavesdropper_tell(eavesdropper *self, uint64_t after, json_t **news,

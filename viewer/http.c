@@ -1,5 +1,6 @@
 #include "viewer/http.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "proto/utf8.h"
 #include "viewer/routes/routes.h"
@@ -109,6 +110,7 @@ static enum MHD_Result follow(page_request *request, const route *wanted)
 {
     const muster_status status = wanted->commands ? obey(request, wanted) : wanted->answer(request);
     request_end(request, status);
+    request->server->last_visit_s = muster_clock_s();
     if (status != MUSTER_OK) {
         json_decref(request->json);
         muster_utf8_repair(request->error.message);

@@ -132,7 +132,10 @@ muster_status request_world(page_request *request, const char **world)
     if (request_is_for_replay(request))
         return take_stand_in(request, world);
     *world = request_text(request, "world");
-    return *world && **world ? request_client(request) : invalid(request, "name a 'world'");
+    /* A name with one of these would be an agent's, to whom a look would come as mail. */
+    if (!*world || !**world || strpbrk(*world, ".@"))
+        return invalid(request, "name a 'world'");
+    return request_client(request);
 }
 
 void request_end(page_request *request, muster_status outcome)

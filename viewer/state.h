@@ -18,7 +18,8 @@ struct viewer {
     struct MHD_Daemon *server;
     viewer_lines *lines;
     eavesdropper *listener;
-    _Atomic double last_look_s;
+    _Atomic bool has_shown_a_frame;
+    _Atomic double last_visit_s;
 
     pthread_rwlock_t commanding; /* Commands share it. */
     _Atomic bool takes_commands;

@@ -49,7 +49,7 @@ muster_status viewer_open(const viewer_def *def, viewer **opened, muster_error *
 {
     viewer *self = MUSTER_NEW(viewer, 1);
     self->def = *def;
-    self->last_look_s = -INFINITY;
+    self->last_visit_s = -INFINITY;
     self->takes_commands = !def->replay_only;
     pthread_rwlock_init(&self->commanding, NULL);
     pthread_mutex_init(&self->replaying, NULL);
@@ -93,9 +93,14 @@ const char *viewer_url_with_token(const viewer *self)
     return self->url_with_token;
 }
 
-double viewer_last_look_s(const viewer *self)
+bool viewer_has_shown_a_frame(const viewer *self)
 {
-    return self->last_look_s;
+    return self->has_shown_a_frame;
+}
+
+double viewer_last_visit_s(const viewer *self)
+{
+    return self->last_visit_s;
 }
 
 void viewer_end_commands(viewer *self)

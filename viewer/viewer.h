@@ -29,8 +29,9 @@ const char *viewer_url(const viewer *self);
 /* Whoever has this may command worlds. Keep it out of logs. */
 const char *viewer_url_with_token(const viewer *self);
 
-/* When a page last asked for a frame, by muster_clock_s; -INFINITY if none has. */
-double viewer_last_look_s(const viewer *self);
+bool viewer_has_shown_a_frame(const viewer *self);
+/* When a page last asked for anything, by muster_clock_s; -INFINITY if none has. */
+double viewer_last_visit_s(const viewer *self);
 
 /* Returns once no command is under way. From then on the token grants nothing. */
 void viewer_end_commands(viewer *self);

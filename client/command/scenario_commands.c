@@ -34,8 +34,10 @@ static muster_status run_and_save(invocation *call, viewing *view, const char *w
     if (call->given.options[OPTION_VIEW])
         MUSTER_TRY(viewing_begin(view, call, world, error));
     muster_status running = run_world(call, world, error);
-    if (view->server)
+    if (view->server) {
         viewer_end_commands(view->server);
+        muster_pause_world(call->client, world, NULL); /* In case its last was to run on. */
+    }
     if (running != MUSTER_FAILED)
         return running == MUSTER_OK ? save_results(call, world, title, folder, error) : running;
     save_results(call, world, title, folder, &(muster_error){""}); /* As far as it got. */

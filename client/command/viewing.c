@@ -1,7 +1,6 @@
 #include "client/command/viewing.h"
 
 #include <fcntl.h>
-#include <math.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,18 +14,22 @@
 
 static const double PATIENCE_S = 20;
 
-static bool is_set(const char *variable)
+/* NULL if there is none to be had. */
+static const char *choose_browser(void)
 {
-    const char *value = getenv(variable);
-    return value && *value;
+    const char *chosen = getenv("BROWSER"), *x11 = getenv("DISPLAY"),
+               *wayland = getenv("WAYLAND_DISPLAY");
+    if (chosen && *chosen)
+        return chosen;
+    return (x11 && *x11) || (wayland && *wayland) ? "xdg-open" : NULL;
 }
 
 /* In a session of its own, so that Ctrl-C spares it. If it fails, the URL has been printed. */
 static void open_browser(const char *url)
 {
-    if (!is_set("BROWSER") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+    const char *program = choose_browser();
+    if (!program)
         return;
-    const char *program = is_set("BROWSER") ? getenv("BROWSER") : "xdg-open";
     const pid_t child = fork();
     if (child > 0)
         waitpid(child, NULL, 0);
@@ -63,7 +66,7 @@ muster_status viewing_begin(viewing *view, invocation *call, const char *world, 
     announce(viewer_url_with_token(view->server));
     progress_show(-1, "Waiting for the page to open...");
     const double deadline_s = muster_clock_s() + PATIENCE_S;
-    while (isinf(viewer_last_look_s(view->server)) && muster_clock_s() < deadline_s &&
+    while (!viewer_has_shown_a_frame(view->server) && muster_clock_s() < deadline_s &&
            signals_nap())
         continue;
     progress_clear();
@@ -87,7 +90,7 @@ void viewing_linger(viewing *view, invocation *call, const char *title, const ch
     const bool attended = isatty(STDIN_FILENO);
     output_text(stderr, "muster: the run is over; the viewer stays until Ctrl-C%s\n",
                 attended ? "" : ", or until nobody looks");
-    while ((attended || muster_clock_s() < viewer_last_look_s(view->server) + PATIENCE_S) &&
+    while ((attended || muster_clock_s() < viewer_last_visit_s(view->server) + PATIENCE_S) &&
            signals_nap())
         continue;
 }

@@ -221,7 +221,8 @@ def test_a_sniffer_is_spared_the_frames(rooms, muster):
     assert json.loads(muster.finish(sniffer).stdout)["decoded"] == {"pause": {}}
 
 
-def test_bad_questions_get_their_reasons(rooms):
+def test_bad_questions_get_their_reasons(rooms, muster):
+    muster.start("agent", "listen", "bob").stderr.readline()
     box = {"world": "w", "region": "0,0,9,9"}
     ends = {"world": "w", "from": "0,5,5", "to": "0,15,5"}
     for route, query, code, reason in [
@@ -229,6 +230,8 @@ def test_bad_questions_get_their_reasons(rooms):
         ("description", {"world": "none"}, 404, "none"),
         ("description", {"world": b"\xff"}, 400, "UTF-8"),
         ("description", {"world": "df"}, 400, ""),
+        ("description", {"world": "bob"}, 404, "no world"),
+        ("description", {"world": "w.rest.0"}, 400, "name a 'world'"),
         ("description", {"replay": 1}, 404, "muster view"),
         ("frame", {"world": "w"}, 400, "region"),
         ("frame", box | {"region": "0,0,nan,9"}, 400, "4 numbers"),

@@ -2,7 +2,6 @@
  * rising id, and the density (f32). */
 #include <assert.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "proto/lens.h"
 #include "viewer/routes/routes.h"
@@ -108,6 +107,6 @@ muster_status route_frame(page_request *request)
     Muster__Sight sight;
     MUSTER_TRY(request_look(request, &look, &sight));
     pack(request, &sight, &region);
-    request->server->last_look_s = muster_clock_s();
+    request->server->has_shown_a_frame = true;
     return MUSTER_OK;
 }
