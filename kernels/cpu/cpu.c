@@ -1,22 +1,16 @@
 #include "kernels/cpu/cpu.h"
 
 #include "kernels/body/stages.h"
-#include "kernels/cpu/glimpse.h"
 #include "kernels/cpu/lean.h"
-
-/* A task's rows go through all stages while they are in the first-level cache. */
-enum { ROWS_PER_TASK = 256 };
-enum { PREFETCHED_ROWS = 32 };
+#include "kernels/cpu/sorted.h"
 
 typedef struct {
     muster_backend base;
     muster_isa isa;
     muster_pool *pool;
     muster_tick tick;
-    muster_strips strips;
-    bool strips_fit;            /* They suit the scene and the number of rows. */
-    muster_surveyor *surveyors; /* By worker. */
-    uint32_t *workspaces;       /* By worker. */
+    muster_sorter sorter;
+    uint32_t *workspaces; /* By worker. */
     size_t workspace_words;
     size_t sent_capacity;
     uint32_t added; /* So many of the last rows have come since the last tick. */
@@ -24,21 +18,11 @@ typedef struct {
     muster_tally tally;
 } cpu_backend;
 
-static uint32_t task_count(uint32_t rows)
-{
-    return (rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
-}
-
-static uint32_t task_end(uint32_t task, uint32_t rows)
-{
-    return rows - task * ROWS_PER_TASK > ROWS_PER_TASK ? (task + 1) * ROWS_PER_TASK : rows;
-}
-
 static void brief_task(void *context, uint32_t task, uint32_t worker)
 {
     (void)worker;
     const muster_tick *tick = context;
-    uint32_t first = task * ROWS_PER_TASK, end = task_end(task, tick->now.count);
+    uint32_t first = task * MUSTER_TASK_ROWS, end = muster_task_end(task, tick->now.count);
     for (uint32_t row = first; tick->orders.change_count > 0 && row < end; row++)
         muster_change_row(tick, row);
     if (muster_tick_needs_setup(&tick->orders))
@@ -56,11 +40,11 @@ static void brief(cpu_backend *self)
     uint32_t changed = 0;
     for (; rest.change_count > 0; rest.change_count--)
         changed += rest.changes[rest.change_count - 1].count;
-    const uint32_t tasks = task_count(tick->now.count);
+    const uint32_t tasks = muster_task_count(tick->now.count);
     if (changed != self->added || muster_tick_needs_briefing(&rest))
         muster_pool_run(self->pool, brief_task, tick, tasks);
     else if (changed > 0)
-        for (uint32_t task = (tick->now.count - changed) / ROWS_PER_TASK; task < tasks; task++)
+        for (uint32_t task = (tick->now.count - changed) / MUSTER_TASK_ROWS; task < tasks; task++)
             brief_task(tick, task, 0);
     self->added = 0;
 }
@@ -70,8 +54,8 @@ static void read_task(void *context, uint32_t task, uint32_t worker)
     (void)worker;
     const muster_tick *tick = context;
     for (uint32_t batch = 0; batch < tick->scene.batch_count; batch++)
-        tick->scene.batches[batch].kind->read(tick, batch, task * ROWS_PER_TASK,
-                                              task_end(task, tick->now.count));
+        tick->scene.batches[batch].kind->read(tick, batch, task * MUSTER_TASK_ROWS,
+                                              muster_task_end(task, tick->now.count));
 }
 
 static void search_task(void *context, uint32_t task, uint32_t worker)
@@ -81,146 +65,8 @@ static void search_task(void *context, uint32_t task, uint32_t worker)
     for (uint32_t batch = 0; batch < tick->scene.batch_count; batch++)
         if (tick->scene.batches[batch].kind->seeks)
             tick->scene.batches[batch].kind->search(
-                tick, batch, task * ROWS_PER_TASK, task_end(task, tick->now.count),
+                tick, batch, task * MUSTER_TASK_ROWS, muster_task_end(task, tick->now.count),
                 self->workspaces + worker * self->workspace_words);
-}
-
-static void ghost_task(void *context, uint32_t task, uint32_t worker)
-{
-    (void)worker;
-    const muster_tick *tick = context;
-    for (uint32_t row = task * ROWS_PER_TASK; row < task_end(task, tick->now.count); row++)
-        muster_cast_ghosts(tick, row);
-}
-
-/* Also fills the last block, so that idle lanes hold harmless numbers. */
-static void copy_sorted(const cpu_backend *self, uint32_t first, uint32_t end)
-{
-    const muster_rows *now = &self->tick.now, *next = &self->tick.next;
-    const size_t columns = now->columns, stride = now->stride;
-    for (size_t row = first; row < end || row % MUSTER_MAX_LANES; row += 8) {
-        uint32_t order[8]; /* Few enough to stay in registers over all columns. */
-        memcpy(order, self->strips.order + row, sizeof order);
-        const muster_word *restrict from = now->words;
-        muster_word *restrict to = next->words + row;
-        for (size_t column = 0; column < columns; column++, from += stride, to += stride) {
-            /* There are more columns than the processor follows by itself. */
-            __builtin_prefetch(from + order[7] + PREFETCHED_ROWS);
-            __builtin_prefetch(to + PREFETCHED_ROWS, 1);
-#pragma GCC unroll 8
-            for (size_t i = 0; i < 8; i++)
-                to[i] = from[order[i]];
-        }
-    }
-}
-
-/* Out of line: it is large, rare, and has nothing to vectorise. */
-__attribute__((noinline)) static void settle_row(const muster_tick *tick, uint32_t row)
-{
-    muster_settle_row(tick, row);
-}
-
-MUSTER_FN uint32_t lanes_of_batch(const muster_tick *tick, uint32_t first, uint32_t lanes,
-                                  uint32_t batch)
-{
-    if (tick->scene.batch_count == 1)
-        return lanes;
-    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
-        int lane = __builtin_ctz(rest);
-        if (tick->scene.groups[tick->next.group[first + lane]].batch != batch)
-            lanes &= ~(1u << lane);
-    }
-    return lanes;
-}
-
-MUSTER_FN void advance_block(cpu_backend *self, muster_surveyor *surveyor, uint32_t first,
-                             uint32_t lanes, size_t width)
-{
-    const muster_tick *tick = &self->tick;
-    muster_block *block = &surveyor->block;
-    block->first_row = first;
-    uint32_t active = 0;
-    MUSTER_EACH_LANE (lane, width)
-        active |= muster_row_is_active(&tick->next, first + lane) ? muster_lane_bit[lane] : 0;
-    lanes &= active;
-    for (block->batch = 0; block->batch < tick->scene.batch_count; block->batch++) {
-        block->lanes = lanes_of_batch(tick, first, lanes, block->batch);
-        if (block->lanes) {
-            muster_survey(surveyor, tick, &self->strips, width);
-            if (tick->scene.stairways.portal_count > 0)
-                muster_glimpse(surveyor, tick);
-            tick->scene.batches[block->batch].kind->action[self->isa](tick, block);
-        }
-    }
-
-    const float dt = tick->orders.dt;
-    const muster_rows rows = tick->next;
-    uint32_t unsettled = 0;
-    MUSTER_EACH_LANE (lane, width) {
-        muster_note_start(&rows, first + lane);
-        muster_move_freely(&rows, first + lane, dt);
-        unsettled |= muster_lane_bit[lane] * muster_row_is_unsettled(&rows, first + lane);
-    }
-    for (unsettled &= lanes; unsettled; unsettled &= unsettled - 1)
-        settle_row(tick, first + (uint32_t)__builtin_ctz(unsettled));
-}
-
-MUSTER_FN void advance(cpu_backend *self, uint32_t task, uint32_t worker, uint32_t width)
-{
-    const muster_tick *tick = &self->tick;
-    uint32_t first = task * ROWS_PER_TASK, end = task_end(task, tick->next.count);
-    copy_sorted(self, first, end);
-    for (uint32_t row = first; row < end; row += width)
-        advance_block(self, &self->surveyors[worker], row,
-                      (1u << (end - row < width ? end - row : width)) - 1, width);
-    for (uint32_t batch = 0; batch < tick->scene.batch_count; batch++)
-        tick->scene.batches[batch].kind->done(tick, batch, first, end);
-}
-
-#define DEFINE_ADVANCE(isa, attributes, width)                                       \
-    attributes static void advance_##isa(void *self, uint32_t task, uint32_t worker) \
-    {                                                                                \
-        advance(self, task, worker, width);                                          \
-    }
-MUSTER_FOR_EACH_ISA(DEFINE_ADVANCE)
-
-static const struct {
-    const char *name;
-    muster_task_fn *advance;
-} variants[MUSTER_ISA_COUNT] = {
-    {"cpu-baseline", advance_baseline},
-    {"cpu-avx2", advance_avx2},
-    {"cpu-avx512", advance_avx512},
-};
-
-/* Strips as high as the shortest range: a block then looks at its own strip and the two beside. */
-static void lay_out_strips(cpu_backend *self)
-{
-    const muster_scene *scene = &self->tick.scene;
-    float height = INFINITY;
-    for (uint32_t batch = 0; batch < scene->batch_count; batch++)
-        height = muster_min(height, muster_max(scene->batches[batch].range + 0.01f, 1.0f));
-    muster_strips_lay_out(&self->strips, scene->low.y, scene->high.y, height, self->tick.now.stride,
-                          self->pool);
-    self->strips_fit = true;
-}
-
-static void sort_and_advance(cpu_backend *self, uint32_t present)
-{
-    muster_tick *tick = &self->tick;
-    tick->next.count = present;
-    if (!self->strips_fit)
-        lay_out_strips(self);
-    if (tick->scene.stairways.portal_count > 0) {
-        memset(tick->ghosts, 0, tick->scene.stairways.portal_count * sizeof *tick->ghosts);
-        muster_pool_run(self->pool, ghost_task, tick, task_count(tick->now.count));
-    }
-    muster_strips_sort(&self->strips, &tick->now, self->pool);
-    muster_pool_run(self->pool, variants[self->isa].advance, self, task_count(present));
-
-    muster_rows past = tick->now;
-    tick->now = tick->next;
-    tick->next = past;
 }
 
 static muster_status step(muster_backend *base, const muster_orders *orders, uint32_t present,
@@ -238,13 +84,13 @@ static muster_status step(muster_backend *base, const muster_orders *orders, uin
 
     brief(self);
     if (muster_round_has_mail(&orders->round))
-        muster_pool_run(self->pool, read_task, tick, task_count(tick->now.count));
+        muster_pool_run(self->pool, read_task, tick, muster_task_count(tick->now.count));
     if (searching)
-        muster_pool_run(self->pool, search_task, self, task_count(tick->now.count));
+        muster_pool_run(self->pool, search_task, self, muster_task_count(tick->now.count));
     if (muster_scene_is_lean(&tick->scene))
         muster_lean_advance(tick, present, self->isa, self->pool);
     else
-        sort_and_advance(self, present);
+        muster_sorted_advance(&self->sorter, tick, present, self->isa);
     *outcome = (muster_outcome){self->tally, tick->reports, tick->sent};
     return MUSTER_OK;
 }
@@ -254,20 +100,13 @@ static muster_status set_scene(muster_backend *base, const muster_scene *scene, 
     (void)error;
     cpu_backend *self = (cpu_backend *)base;
     self->tick.scene = *scene;
-    self->strips_fit = false;
-    const uint32_t portals = scene->stairways.portal_count;
-    self->tick.ghosts = muster_resize(self->tick.ghosts, portals + 1, sizeof(uint32_t));
+    muster_sorter_set_scene(&self->sorter, scene);
+    self->tick.ghosts =
+        muster_resize(self->tick.ghosts, scene->stairways.portal_count + 1, sizeof(uint32_t));
     self->workspace_words = muster_scene_workspace_words(scene);
     self->workspaces =
         muster_resize(self->workspaces, muster_pool_size(self->pool) * self->workspace_words + 1,
                       sizeof(uint32_t));
-    for (uint32_t worker = 0; worker < muster_pool_size(self->pool); worker++) {
-        muster_surveyor *surveyor = &self->surveyors[worker];
-        free(surveyor->block.walls);
-        free(surveyor->listed_in);
-        surveyor->block.walls = MUSTER_NEW(uint32_t, scene->walls.count);
-        surveyor->listed_in = MUSTER_NEW(uint64_t, (size_t)scene->walls.count + portals);
-    }
     return MUSTER_OK;
 }
 
@@ -288,7 +127,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     tick->next = muster_rows_create(rows.stride, rows.columns - MUSTER_COMMON_COLUMNS);
     tick->report_capacity = muster_report_capacity(rows.stride);
     tick->reports = MUSTER_NEW(muster_report, tick->report_capacity);
-    self->strips_fit = false;
+    self->sorter.strips_fit = false;
     return MUSTER_OK;
 }
 
@@ -312,11 +151,8 @@ static muster_status get_rows(muster_backend *base, const muster_rows **rows, mu
 static void destroy(muster_backend *base)
 {
     cpu_backend *self = (cpu_backend *)base;
-    for (uint32_t worker = 0; worker < muster_pool_size(self->pool); worker++)
-        muster_surveyor_release(&self->surveyors[worker]);
-    free(self->surveyors);
     free(self->workspaces);
-    muster_strips_release(&self->strips);
+    muster_sorter_release(&self->sorter);
     release_rows(&self->tick);
     free(self->tick.sent);
     free(self->tick.ghosts);
@@ -330,13 +166,14 @@ muster_backend *muster_cpu_create(muster_isa isa, muster_pool *pool)
     self->isa = isa;
     self->pool = pool;
     self->tick.tally = &self->tally;
-    self->surveyors = muster_alloc_aligned(muster_pool_size(pool) * sizeof(muster_surveyor));
+    self->sorter = muster_sorter_create(pool);
     return &self->base;
 }
 
 const char *muster_cpu_name(muster_isa isa)
 {
-    return variants[isa].name;
+    static const char *const names[MUSTER_ISA_COUNT] = {"cpu-baseline", "cpu-avx2", "cpu-avx512"};
+    return names[isa];
 }
 
 bool muster_cpu_supports(muster_isa isa)
