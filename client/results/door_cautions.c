@@ -8,7 +8,7 @@
 static const double NARROWEST_BODY_M = 0.1;
 static const double TOUCH_M = 0.01;
 
-/* The walls, and then each line of each door: all that a door can end on. */
+/* The walls, the sides of stairs, and then each line of each door: all that a door can end on. */
 typedef struct {
     const char *door;
     GEOSGeometry *line;
@@ -23,11 +23,26 @@ static void add_barrier(barrier_list *barriers, const char *door, GEOSGeometry *
         MUSTER_PUSH(*barriers, (barrier){door, line, GEOSPrepare(line)});
 }
 
+static void add_jambs(barrier_list *barriers, const muster_stair_end_info *end, const char *floor)
+{
+    GEOSGeometry *line = strcmp(end->floor, floor) == 0 ? shape_read(end->wkt) : NULL;
+    if (line)
+        add_barrier(barriers, NULL, GEOSBoundary(line));
+    GEOSGeom_destroy(line);
+}
+
 static barrier_list barriers_of(const muster_description *description, const char *floor,
                                 const GEOSGeometry *plan)
 {
     barrier_list barriers = {0};
     add_barrier(&barriers, NULL, GEOSBoundary(plan));
+    for (size_t i = 0; i < description->floor_count; i++) {
+        const muster_stair_info *stair = description->floors[i]->stair;
+        if (stair) {
+            add_jambs(&barriers, stair->top, floor);
+            add_jambs(&barriers, stair->bottom, floor);
+        }
+    }
     for (size_t i = 0; i < description->site_count; i++) {
         const muster_site_info *site = description->sites[i];
         bool is_door = site->kind == MUSTER_SITE_DOOR && strcmp(site->floor, floor) == 0;

@@ -68,6 +68,19 @@ def test_a_door_that_can_be_walked_round(muster, doors, loose_ends):
         assert f"door 'a' ends on open floor, at {end}" in line
 
 
+@pytest.mark.parametrize(("door", "expected"), [("4 2, 4 4", 0), ("4 2, 4 3", 1)])
+def test_a_door_may_end_on_the_sides_of_a_stair(muster, door, expected):
+    scenario = f"""
+floors: {{low: {{plan: "{PLAN}", level: 0}}, high: {{plan: "{PLAN}", level: 3}}}}
+stairs:
+  s:
+    top: {{floor: high, shape: "LINESTRING (4 2, 4 4)"}}
+    bottom: {{floor: low, shape: "LINESTRING (8 2, 8 4)"}}
+doors: {{a: {{floor: high, shape: "LINESTRING ({door})"}}}}
+"""
+    assert len(cautions(muster("check", muster.write("s.yaml", scenario)))) == expected
+
+
 @pytest.mark.parametrize(("count", "expected"), [(5, 0), (7, 1)])
 def test_a_crammed_place(muster, count, expected):
     scenario = muster.write(
