@@ -68,7 +68,7 @@ static bool leads_to_cap(const survey *self, muster_vec2 point, muster_vec2 onwa
     return false;
 }
 
-/* There the stair's speeds set the flow. */
+/* The stair's own cap holds there. */
 static bool is_at_a_stair(const muster_terrain *terrain, muster_vec2 point)
 {
     const muster_scenario *scenario = terrain->scenario;

@@ -1,7 +1,8 @@
 #include "world/code/widths.h"
 
-/* The SFPE Handbook's peak specific flow, and the strip at each jamb that nobody uses. */
-static const double FLOW_PER_M_S = 1.3, BOUNDARY_LAYER_M = 0.15;
+/* The SFPE Handbook's peak specific flows, at doors and on steps of 7 by 11 inches, and the strip
+ * at each side that nobody uses. */
+static const double FLOW_PER_M_S = 1.3, STAIR_FLOW_PER_M_S = 1.01, BOUNDARY_LAYER_M = 0.15;
 
 /* A line that is drawn on a wall may miss it by this much. */
 static const double SLACK_M = 0.004;
@@ -32,6 +33,14 @@ static muster_point end_on(const GEOSGeometry *floor, GEOSGeometry *end)
     return point;
 }
 
+static muster_width width_of(double metres, double flow_per_m_s)
+{
+    metres = round(1000 * metres) / 1000;
+    if (metres <= 2 * BOUNDARY_LAYER_M)
+        return (muster_width){0};
+    return (muster_width){.metres = metres, .flow = flow_per_m_s * (metres - 2 * BOUNDARY_LAYER_M)};
+}
+
 /* From jamb to jamb, however the line bends between them. */
 static muster_width measure_opening(const GEOSGeometry *stretch, const GEOSGeometry *floor)
 {
@@ -40,11 +49,10 @@ static muster_width measure_opening(const GEOSGeometry *stretch, const GEOSGeome
     const muster_point b = end_on(floor, GEOSGeomGetEndPoint_r(geos, stretch));
     double length = 0.0;
     GEOSLength_r(geos, stretch, &length);
-    const double metres = round(1000 * hypot(a.x - b.x, a.y - b.y)) / 1000;
-    if (metres <= 2 * BOUNDARY_LAYER_M)
-        return (muster_width){0};
-    return (muster_width){metres, FLOW_PER_M_S * (metres - 2 * BOUNDARY_LAYER_M),
-                          length > 1.05 * metres ? MUSTER_BENT_WIDTH : MUSTER_PLAIN_WIDTH};
+    muster_width width = width_of(hypot(a.x - b.x, a.y - b.y), FLOW_PER_M_S);
+    if (width.flow > 0.0 && length > 1.05 * width.metres)
+        width.doubt = MUSTER_BENT_WIDTH;
+    return width;
 }
 
 static void add_opening(muster_width *width, muster_width opening)
@@ -117,17 +125,23 @@ static bool measure_site(const muster_terrain *terrain, uint32_t index, muster_w
 muster_status muster_widths_measure(const muster_terrain *terrain, muster_width *widths,
                                     muster_error *error)
 {
+    for (size_t i = 0; i < terrain->scenario->stairs.count; i++) {
+        const muster_stair *stair = &terrain->scenario->stairs.items[i];
+        widths[stair->site] = width_of(stair->width, STAIR_FLOW_PER_M_S);
+    }
     for (uint32_t index = 0; index < terrain->scenario->sites.count; index++) {
         const muster_site *site = &terrain->scenario->sites.items[index];
-        if (site->type != MUSTER_EXIT && site->type != MUSTER_DOOR)
+        if (site->type == MUSTER_PLACE)
             continue;
-        if (!measure_site(terrain, index, &widths[index]))
+        if (site->type != MUSTER_STAIR && !measure_site(terrain, index, &widths[index]))
             return muster_terrain_fail(terrain, error);
         if (widths[index].flow == 0.0)
-            return muster_reject(error, site->source,
-                                 "under 'profile: code', %s '%s' passes nobody, as it has no "
-                                 "opening over %g m wide; draw it as a line from jamb to jamb",
-                                 muster_site_noun(site), site->name, 2 * BOUNDARY_LAYER_M);
+            return muster_reject(
+                error, site->source,
+                "under 'profile: code', %s '%s' passes nobody, as it has no "
+                "opening over %g m wide; %s",
+                muster_site_noun(site), site->name, 2 * BOUNDARY_LAYER_M,
+                site->type == MUSTER_STAIR ? "widen it" : "draw it as a line from jamb to jamb");
     }
     return MUSTER_OK;
 }

@@ -1,4 +1,4 @@
-/* The clear widths of doors and exits, and the flows that `profile: code` allows through them. */
+/* The clear widths of doors, exits and stairs, and the flows that `profile: code` allows. */
 #ifndef MUSTER_WORLD_WIDTHS_H
 #define MUSTER_WORLD_WIDTHS_H
 
@@ -14,7 +14,7 @@ typedef struct {
     muster_width_doubt doubt;
 } muster_width;
 
-/* Fills in `widths`, by site. Rejects a door or an exit that the profile would let nobody pass. */
+/* Fills in `widths`, by site. Rejects one that the profile would let nobody pass. */
 muster_status muster_widths_measure(const muster_terrain *terrain, muster_width *widths,
                                     muster_error *error);
 
