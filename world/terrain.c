@@ -13,6 +13,11 @@ const char *muster_site_noun(const muster_site *site)
     return nouns[site->type];
 }
 
+const char *muster_terrain_recess_words(const muster_terrain *terrain)
+{
+    return terrain->scenario->stairs.count ? ", behind a stair's end" : "";
+}
+
 muster_status muster_terrain_fail(const muster_terrain *terrain, muster_error *error)
 {
     return muster_reject(error, terrain->scenario->plan_source,
@@ -102,7 +107,7 @@ static muster_status add_site(muster_terrain *terrain, uint32_t index,
                              "%s '%s' lies inside a wall%s or outside the plan; move it so that it "
                              "touches the walkable area",
                              muster_site_noun(site), site->name,
-                             terrain->scenario->stairs.count ? ", behind a stair's end" : "");
+                             muster_terrain_recess_words(terrain));
 
     muster_scene_site *placed = &terrain->sites[index];
     *placed = (muster_scene_site){

@@ -38,6 +38,9 @@ muster_walls muster_terrain_walls(const muster_terrain *terrain, float margin);
 /* "exit", "place", "door" or "stair". */
 const char *muster_site_noun(const muster_site *site);
 
+/* For a list of where something may wrongly lie: one more item if there are stairs, or "". */
+const char *muster_terrain_recess_words(const muster_terrain *terrain);
+
 /* Reports the failure of a GEOS call on the plan. */
 muster_status muster_terrain_fail(const muster_terrain *terrain, muster_error *error);
 

@@ -8,11 +8,13 @@ static muster_status lay_zone(muster_terrain *terrain, muster_zones *zones, size
         muster_terrain_take_in(terrain, zone->surface, zone->shape);
     if (!shape)
         return muster_terrain_fail(terrain, error);
-    if (GEOSRelatePattern_r(muster_geos(), shape, terrain->plan, "2********") != 1)
+    /* Nobody walks in a stair's recess, but routes end there. */
+    const GEOSGeometry *ground = zone->hazard ? terrain->plan : terrain->grounds[zone->surface];
+    if (GEOSRelatePattern_r(muster_geos(), shape, ground, "2********") != 1)
         return muster_reject(error, zone->source,
-                             "zone '%s' lies inside a wall or outside the plan; move it so that "
+                             "zone '%s' lies inside a wall%s or outside the plan; move it so that "
                              "it covers some of the walkable area",
-                             zone->name);
+                             zone->name, muster_terrain_recess_words(terrain));
 
     muster_scene_site *area = &zones->areas[index];
     area->is_area = true;

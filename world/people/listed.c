@@ -47,8 +47,7 @@ muster_status muster_locate_listed(const muster_terrain *terrain, const GEOSPrep
         return muster_reject(error, point.source,
                              "the %s (%.10g, %.10g) lies in a wall, on one%s, or outside the plan; "
                              "move it onto the walkable area",
-                             point.noun, point.x, point.y,
-                             terrain->scenario->stairs.count ? ", behind a stair's end" : "");
+                             point.noun, point.x, point.y, muster_terrain_recess_words(terrain));
     return MUSTER_OK;
 }
 

@@ -122,9 +122,10 @@ static muster_status reject_trapped(const muster_terrain *terrain, const muster_
     return muster_reject(
         error, source,
         "%u of the %u people in group '%s' cannot reach %s%s, even with every door "
-        "open: %s%s. Give them a way at least %.2f m wide, or start them elsewhere",
+        "open: %s%s. Give them a way at least %.2f m wide, or start them elsewhere%s",
         count, group->count, group->name, wanted, from, names, count > MOST_NAMED ? ", ..." : "",
-        2 * muster_mesh_clearance(muster_body_size(rows->radius[first])) + 0.006);
+        2 * muster_mesh_clearance(muster_body_size(rows->radius[first])) + 0.006,
+        scenario->stairs.count ? ". Mind that the metre behind a stair's end is walled off" : "");
 }
 
 /* For those who seek, `trapped` says it by row; for others it is NULL. */

@@ -226,10 +226,10 @@ muster_status muster_place_scattered(const muster_placement *placement, muster_e
     if (fitting == 0)
         return muster_reject(
             error, group->source,
-            "group '%s' has room for 0 people: its area lies in a wall, on an exit, "
+            "group '%s' has room for 0 people: its area lies in a wall%s, on an exit, "
             "outside the plan, among others or where no body fits; move the "
             "area, or lower the radius",
-            group->name);
+            group->name, muster_terrain_recess_words(placement->navigation->terrain));
     return muster_reject(error, group->source,
                          "group '%s' has %u people, but only %u fit in its area, clear of walls, "
                          "exits and others; lower the count or the radius, or widen the area",

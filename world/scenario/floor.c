@@ -90,7 +90,6 @@ muster_status muster_read_floors(muster_reader *reader, const muster_field *root
                              "the scenario has no plan; add 'plan' with the walkable area, "
                              "as WKT or a file's name");
     }
-    scenario->plan = scenario->surfaces.items[0].plan;
     scenario->plan_source = (floors ? floors : plan)->source;
     scenario->plan_caution = reader->caution;
     scenario->plan_is_map = reader->plan_is_map && scenario->floor_count == 1;

@@ -32,6 +32,11 @@ static muster_status read_header(muster_table *rows, muster_error *error)
     MUSTER_TRY(muster_table_read_header(rows, error));
     if (!rows->unknown_heading)
         return MUSTER_OK;
+    if (strcasecmp(rows->unknown_heading, "floor") == 0)
+        return muster_reject(
+            error, rows->csv.source,
+            "a group starts on one floor, so there is no column 'floor'; give each "
+            "floor a group and a file of its own");
     muster_suggestion suggestion = {.typed = rows->unknown_heading};
     for (column i = 0; i < COLUMN_COUNT; i++)
         muster_suggestion_offer(&suggestion, columns[i].name);

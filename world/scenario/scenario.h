@@ -223,8 +223,7 @@ typedef struct {
     MUSTER_ARRAY(muster_surface) surfaces; /* The floors as written, and then the stairs. */
     uint32_t floor_count;
     MUSTER_ARRAY(muster_stair) stairs;
-    const GEOSGeometry *plan; /* That of the first floor. */
-    bool plan_is_map;         /* It came from a Moving AI map. */
+    bool plan_is_map; /* It came from a Moving AI map. */
     muster_source plan_source;
     muster_error plan_caution; /* Empty unless the plan may not be what was meant. */
     MUSTER_ARRAY(muster_site) sites;

@@ -104,8 +104,8 @@ static void assert_sound_group(const muster_group *group, size_t site_count)
 
 static void assert_sound(const muster_scenario *scenario)
 {
-    assert_sound_shape(scenario->plan);
-    ck_assert_double_gt(area_of(scenario->plan), 0);
+    assert_sound_shape(scenario->surfaces.items[0].plan);
+    ck_assert_double_gt(area_of(scenario->surfaces.items[0].plan), 0);
     for (size_t i = 0; i < scenario->sites.count; i++) {
         assert_printable(scenario->sites.items[i].name);
         assert_sound_shape(scenario->sites.items[i].shape);

@@ -33,7 +33,7 @@ static const char *const boxes[] = {
 START_TEST(reads_one_plan_from_every_form)
 {
     muster_scenario *read = read_well("plan: data", boxes[_i]);
-    assert_shape(read->plan, "POLYGON (" BOX ")");
+    assert_shape(read->surfaces.items[0].plan, "POLYGON (" BOX ")");
     ck_assert_str_eq(read->plan_caution.message, "");
     muster_scenario_destroy(read);
 }
@@ -42,7 +42,7 @@ END_TEST
 START_TEST(a_hole_from_side_to_side_parts_the_plan)
 {
     muster_scenario *read = read_well("plan: POLYGON (" BOX ", (1 0, 2 0, 2 2, 1 2, 1 0))", NULL);
-    assert_shape(read->plan,
+    assert_shape(read->surfaces.items[0].plan,
                  "MULTIPOLYGON (((0 0, 1 0, 1 2, 0 2, 0 0)), ((2 0, 4 0, 4 2, 2 2, 2 0)))");
     muster_scenario_destroy(read);
 }
@@ -173,7 +173,7 @@ START_TEST(any_map_becomes_its_free_cells)
             }
         }
         muster_scenario *read = read_well("plan: data", text);
-        assert_covers(read->plan, is_free);
+        assert_covers(read->surfaces.items[0].plan, is_free);
         muster_scenario_destroy(read);
     }
 }
@@ -201,7 +201,7 @@ START_TEST(any_walls_are_taken_from_the_outline)
         }
         snprintf(text + length, sizeof text - (size_t)length, ")");
         muster_scenario *read = read_well("plan: data", text);
-        assert_covers(read->plan, is_free);
+        assert_covers(read->surfaces.items[0].plan, is_free);
         muster_scenario_destroy(read);
     }
 }
