@@ -7,6 +7,9 @@
 #include "tests/unit/scenario/reading.h"
 #include "tests/unit/world/worlds.h"
 
+/* Ends a scenario that is dear under sanitizers, and halves its cost. */
+#define COARSE "\ndt: 0.1\n"
+
 /* Whether one of the world's cautions on people holds these words. */
 bool has_caution(const char *words);
 

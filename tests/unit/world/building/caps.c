@@ -1,8 +1,8 @@
 /* `profile: code` and the `cap` event. */
-#include "tests/unit/world/building/building.h"
+#include "tests/unit/world/building/landings.h"
 
 #define CODE "profile: code\n" TWO_ROOMS
-#define CROWD "groups: [{count: 90, area: " WEST_ROOM "}]\n"
+#define CROWD "groups: [{count: 90, area: " WEST_ROOM "}]" COARSE
 #define FAR_EXIT "exits: {out: " EAST_EXIT "}\n"
 
 /* Persons a second. */
@@ -106,6 +106,18 @@ START_TEST(no_event_lifts_the_cap_of_the_code)
 }
 END_TEST
 
+#define STAIR_TO(y) "profile: code\n" TWO_FLOORS "stairs:\n" STAIR("s", "4 2, 4 " y, "8 2, 8 4", "")
+
+START_TEST(the_code_caps_a_stair_by_its_width)
+{
+    start(STAIR_TO("3.5")
+              EXIT_ON("ground", "12 0, 12 6") "groups: [{floor: first, count: 50}]" COARSE,
+          NULL);
+    ck_assert_double_eq_tol(flow_between("s", 10, 35), 1.01 * 1.2, 0.06);
+    assert_refusal(try_to_start(STAIR_TO("2.3"), NULL), MUSTER_INVALID, "stair 's' passes nobody");
+}
+END_TEST
+
 START_TEST(a_faulty_cap_is_refused)
 {
     assert_refused(ROOM "profile: Code", NULL, "s.yaml:2", "measured or code");
@@ -128,5 +140,6 @@ void add_cap_tests(TCase *tests)
     tcase_add_loop_test(tests, a_queue_passes_at_the_lower_of_the_two_caps, 0, 2);
     tcase_add_test(tests, an_event_caps_a_door_and_lifts_the_cap);
     tcase_add_test(tests, no_event_lifts_the_cap_of_the_code);
+    tcase_add_test(tests, the_code_caps_a_stair_by_its_width);
     tcase_add_test(tests, a_faulty_cap_is_refused);
 }

@@ -79,12 +79,67 @@ static void assert_on_surface(muster_plan_point at)
 
 typedef struct {
     muster_plan_point last, came_in;
+    bool is_known;
     bool is_in_doorway; /* It has stayed near to where it came in. */
     uint32_t changes;
+    muster_plan_point boarded; /* Where its visit to a stair began, while that lasts. */
+    muster_plan_point left;    /* Where it last was on that stair. */
+    bool got_through;
 } track;
 
-static void follow(track *person, muster_plan_point at, watch *seen)
+/* NULL for a point on a floor. */
+static const muster_stair *stair_under(muster_plan_point at)
 {
+    const muster_scenario *scenario = muster_world_scenario(world);
+    return at.surface < scenario->floor_count
+               ? NULL
+               : &scenario->stairs.items[at.surface - scenario->floor_count];
+}
+
+static bool is_in_upper_half(const muster_stair *stair, muster_plan_point at)
+{
+    return seen_from(stair->top, at).y > -stair->length / 2;
+}
+
+static void end_visit(track *person, watch *seen)
+{
+    const muster_stair *stair = stair_under(person->boarded);
+    if (!stair)
+        return;
+    const ptrdiff_t index = stair - muster_world_scenario(world)->stairs.items;
+    if (is_in_upper_half(stair, person->boarded) != is_in_upper_half(stair, person->left))
+        seen->passages[index]++;
+    else
+        seen->about_turns[index] += person->got_through;
+    person->boarded.surface = 0;
+    person->got_through = false;
+}
+
+static double distance_to_end(const muster_stair *stair, muster_plan_point at)
+{
+    const spot from = seen_from(at.surface == stair->top.floor ? stair->top : stair->bottom, at);
+    return hypot(fmax(fabs(from.x) - stair->width / 2, 0), from.y);
+}
+
+/* A visit is over half a metre from the stair. */
+static void follow_visit(track *person, muster_plan_point at, watch *seen)
+{
+    const muster_stair *visited = stair_under(person->boarded);
+    if (stair_under(at)) {
+        person->boarded = visited ? person->boarded : at;
+        person->left = at;
+    } else if (visited) {
+        person->got_through |=
+            is_in_upper_half(visited, person->boarded) != (at.surface == visited->top.floor);
+        if (distance_to_end(visited, at) > 0.5)
+            end_visit(person, seen);
+    }
+}
+
+static void follow(track *person, muster_plan_point at, const bool *closed, watch *seen)
+{
+    if (!person->is_known)
+        *person = (track){.last = at, .is_known = true};
     const muster_plan_point before = person->last;
     const bool changed = at.surface != before.surface;
     const double step_m =
@@ -92,39 +147,76 @@ static void follow(track *person, muster_plan_point at, watch *seen)
     seen->longest_step = fmax(seen->longest_step, step_m);
     if (changed) {
         assert_on_surface(at);
+        if (stair_under(at) && closed[stair_under(at)->site])
+            ck_abort_msg("someone is let onto a closed stair at %g s", progress().time_s);
         person->changes += !person->is_in_doorway;
         person->came_in = at;
         person->is_in_doorway = true;
     }
+    follow_visit(person, at, seen);
     person->is_in_doorway &= hypot(at.x - person->came_in.x, at.y - person->came_in.y) < 0.5;
     person->last = at;
     if (person->changes > seen->most_changes)
         seen->most_changes = person->changes;
 }
 
+static void look(track *people, const bool *closed, watch *seen)
+{
+    muster_positions all;
+    if (muster_world_positions(world, &all, &refusal) != MUSTER_OK)
+        ck_abort_msg("%s", refusal.message);
+    const uint64_t tick = progress().steps;
+    for (uint32_t i = 0; i < all.count; i++) {
+        const muster_plan_point at = on_plan(&all, i);
+        follow(&people[all.id[i]], at, closed, seen);
+        if ((tick + i) % 128 == 0)
+            assert_on_surface(at);
+    }
+    for (uint32_t i = 0; tick % 8 == 0 && i < all.count; i++) {
+        const muster_plan_point at = people[all.id[i]].last;
+        const muster_stair *stair = stair_under(at);
+        if (!stair || fabs(seen_from(stair->top, at).y + stair->length / 2) < stair->length / 2 - 1)
+            continue;
+        for (uint32_t j = 0; j < all.count; j++)
+            if (!stair_under(people[all.id[j]].last))
+                seen->least_gap =
+                    fmin(seen->least_gap, distance_over_end(at, people[all.id[j]].last));
+    }
+}
+
+static void assert_complete(void)
+{
+    const muster_stuck *stuck;
+    size_t count;
+    ck_assert_int_eq(muster_world_stuck(world, &stuck, &count, &refusal), MUSTER_OK);
+    if (count > 0)
+        ck_abort_msg("%zu are stuck, such as %u at (%.2f, %.2f) on '%s': %s", count, stuck->id,
+                     stuck->x, stuck->y, surface_number(stuck->surface)->name, stuck->reason);
+    ck_assert_int_eq(progress().state, MUSTER_WORLD_COMPLETE);
+}
+
+watch watch_and_meddle(void (*meddle)(void))
+{
+    track *people = MUSTER_NEW(track, MOST_PEOPLE);
+    bool *closed = MUSTER_NEW(bool, muster_world_scenario(world)->sites.count);
+    watch seen = {.least_gap = INFINITY};
+    look(people, closed, &seen);
+    while (progress().state == MUSTER_WORLD_UNDER_WAY && progress().time_s < 1000) {
+        if (meddle)
+            meddle();
+        muster_world_closed_doors(world, closed);
+        step();
+        look(people, closed, &seen);
+    }
+    for (uint32_t id = 0; id < MOST_PEOPLE; id++)
+        end_visit(&people[id], &seen);
+    free(people);
+    free(closed);
+    assert_complete();
+    return seen;
+}
+
 watch watch_to_the_end(void)
 {
-    static track people[MOST_PEOPLE];
-    watch seen = {.least_gap = INFINITY};
-    for (bool first = true; progress().state == MUSTER_WORLD_UNDER_WAY; first = false, step()) {
-        muster_positions all;
-        if (muster_world_positions(world, &all, &refusal) != MUSTER_OK || progress().time_s > 1000)
-            break;
-        const uint64_t tick = progress().steps;
-        for (uint32_t i = 0; i < all.count; i++) {
-            const muster_plan_point at = on_plan(&all, i);
-            if (first)
-                people[all.id[i]] = (track){.last = at};
-            follow(&people[all.id[i]], at, &seen);
-            if ((tick + i) % 32 == 0)
-                assert_on_surface(at);
-            for (uint32_t j = 0; tick % 8 == 0 && j < i; j++)
-                if (people[all.id[j]].last.surface != at.surface)
-                    seen.least_gap =
-                        fmin(seen.least_gap, distance_over_end(at, people[all.id[j]].last));
-        }
-    }
-    ck_assert_msg(progress().state == MUSTER_WORLD_COMPLETE, "%u of %u have arrived at %g s",
-                  progress().arrived, progress().agents, progress().time_s);
-    return seen;
+    return watch_and_meddle(NULL);
 }

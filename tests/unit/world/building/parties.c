@@ -41,19 +41,19 @@ static void start_crowd(uint32_t count, int party, const char *more)
 {
     char text[600];
     snprintf(text, sizeof text,
-             LONG_WAY "groups: [{count: %u, party: %d, population: imo, " HALL "%s}]", count, party,
-             more);
+             LONG_WAY "groups: [{count: %u, party: %d, population: imo, " HALL "%s}]" COARSE, count,
+             party, more);
     start(text, NULL);
 }
 
 START_TEST(a_party_starts_walks_and_arrives_together)
 {
     const char *const ways[] = {"", ", premovement: {uniform: [0, 60]}", ", enter: {rate: 1}"};
-    start_crowd(40, 1, ways[_i]);
+    start_crowd(24, 1, ways[_i]);
     run_to(MUSTER_WORLD_COMPLETE);
     ck_assert_double_gt(spread_s(), 30);
 
-    start_crowd(40, SIZE, ways[_i]);
+    start_crowd(24, SIZE, ways[_i]);
     for (int time_s = 0; progress().to_come == 0 && time_s <= 40; time_s += 20) {
         run_until(time_s);
         ck_assert_double_lt(spread_m(), time_s ? 2.5 : 1.5);
@@ -66,10 +66,10 @@ END_TEST
 /* A jam parts them, but by less than it parts strangers. */
 START_TEST(a_dense_crowd_of_parties_gets_through_a_door)
 {
-    start_crowd(120, 1, "");
+    start_crowd(80, 1, "");
     run_to(MUSTER_WORLD_COMPLETE);
     const double among_strangers = spread_s(), egress_s = progress().egress_time_s;
-    start_crowd(120, SIZE, "");
+    start_crowd(80, SIZE, "");
     run_to(MUSTER_WORLD_COMPLETE);
     ck_assert_double_lt(spread_s(), among_strangers / 3);
     ck_assert_double_lt(progress().egress_time_s, 2 * egress_s);

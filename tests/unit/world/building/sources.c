@@ -158,7 +158,7 @@ START_TEST(the_course_is_the_same_on_every_back_end)
                            "events: [{at: 2, cap: east, max_flow: 2}]\ngroups:\n"
                            "- {count: 100, population: imo, party: 4}\n"
                            "- {count: 700, party: 3, enter: {rate: 200}, via: [{place: desk, wait: "
-                           "{uniform: [0, 2]}}]}",
+                           "{uniform: [0, 2]}}]}" COARSE,
                            5);
 }
 END_TEST

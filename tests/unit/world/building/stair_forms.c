@@ -79,6 +79,7 @@ START_TEST(a_wrong_building_is_refused_with_place_and_cause)
 }
 END_TEST
 
+#define ON_THE_STAIR "'POLYGON ((4 2, 5 2, 5 4, 4 4, 4 2))'"
 #define GROUP(words) "groups: [{floor: first, " words "}]\n"
 
 static const struct {
@@ -92,6 +93,10 @@ static const struct {
     {WITH(STRAIGHT) EXIT_ON("ground", "7.5 2.5, 7.5 3.5"), NULL, "behind a stair's end"},
     {WITH(STRAIGHT) "doors: {d: {floor: first, shape: 'LINESTRING (4.2 2, 4.2 4)'}}", NULL,
      "behind a stair's end"},
+    {WITH(STRAIGHT) WAY_OUT GROUP("count: 1, area: " ON_THE_STAIR), NULL, "behind a stair's end"},
+    {WITH(STRAIGHT) "zones: {z: {floor: first, speed_factor: 0.5, shape: " ON_THE_STAIR "}}", NULL,
+     "behind a stair's end"},
+    {WITH(STAIR("s", "4 0, 4 6", "8 0, 8 6", "")) WAY_OUT GROUP("count: 1"), NULL, "walled off"},
     {WITH(STRAIGHT) EXIT_ON("ground", "38 2, 38 4"), NULL, "outside the plan"},
     {WITH(STRAIGHT) WAY_OUT GROUP("count: 1, kind: continuum"), NULL, "cannot take stairs"},
     {WITH(STRAIGHT) GROUP("count: 1, kind: seeker"), NULL, "cannot take stairs"},
@@ -106,6 +111,13 @@ START_TEST(what_cannot_be_simulated_is_refused)
 }
 END_TEST
 
+START_TEST(positions_name_no_floors)
+{
+    assert_refused(TWO_FLOORS GROUP("positions: data"), "x,y,Floor\n1,1,first\n",
+                   "data:1: ", "give each floor a group");
+}
+END_TEST
+
 void add_stair_form_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, side_width_and_length_follow_from_the_drawing, 0,
@@ -113,4 +125,5 @@ void add_stair_form_tests(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_building_is_refused_with_place_and_cause, 0,
                         MUSTER_COUNT_OF(unread));
     tcase_add_loop_test(tests, what_cannot_be_simulated_is_refused, 0, MUSTER_COUNT_OF(unrun));
+    tcase_add_test(tests, positions_name_no_floors);
 }

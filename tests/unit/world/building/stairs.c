@@ -64,7 +64,8 @@ static double specific_flow(const char *text)
  * 0.98 down and 0.85 up. */
 START_TEST(a_stair_passes_about_one_person_a_metre_and_second)
 {
-    const double down = specific_flow(DOWN "count: 100}]"), up = specific_flow(UP "count: 100}]");
+    const double down = specific_flow(DOWN "count: 100}]" COARSE),
+                 up = specific_flow(UP "count: 100}]" COARSE);
     ck_assert_msg(down > 0.8 && down < 1.25 && up > 0.65 && up < down, "%g down, %g up", down, up);
 }
 END_TEST
@@ -76,7 +77,7 @@ START_TEST(a_full_stair_backs_up_onto_the_floor_above)
               ", length: 3") "exits: {out: {floor: ground, shape: 'LINESTRING (12 1, 12 5)'}}\n"
                              "doors: {foot: {floor: ground, shape: 'LINESTRING (0 2, 0 3)', "
                              "max_flow: 0.25}}\n"
-                             "groups: [{floor: first, count: 45}]",
+                             "groups: [{floor: first, count: 45}]" COARSE,
           NULL);
     run_until(60);
     ck_assert_uint_le(count_at("foot"), 15);
@@ -130,7 +131,8 @@ END_TEST
 
 START_TEST(a_closed_stair_empties_and_takes_nobody_until_it_opens)
 {
-    start(TWO_STAIRS("5") "groups: [{floor: first, count: 80}]\nevents: [{at: 6, close: east}]",
+    start(TWO_STAIRS(
+              "5") "groups: [{floor: first, count: 80}]\nevents: [{at: 6, close: east}]" COARSE,
           NULL);
     run_until(6);
     uint32_t on_it = count_on("east");
@@ -197,10 +199,16 @@ END_TEST
 
 START_TEST(stairs_are_the_same_on_all_back_ends)
 {
-    assert_same_everywhere(TWO_STAIRS("5") "groups: [{floor: first, count: 200},"
-                                           " {floor: first, count: 60, kind: orca},"
-                                           " {floor: ground, count: 60, premovement: 20}]",
-                           10);
+    assert_same_everywhere(
+        "profile: code\n" TWO_STAIRS(
+            "5") "zones: {smoke: {floor: ground, shape: 'POLYGON ((9 3, 12 3, 12 6, 9 6, 9 3))',"
+                 " speed_factor: 0.5, hazard: true, active: false}}\n"
+                 "groups: [{floor: first, count: 180, party: 3}, {floor: first, count: 40, kind: "
+                 "orca},"
+                 " {floor: ground, count: 50, premovement: 20},"
+                 " {floor: first, count: 9, enter: {rate: 3}}]\n"
+                 "events: [{at: 4, activate: smoke}]" COARSE,
+        6);
 }
 END_TEST
 
