@@ -230,7 +230,7 @@ def test_bad_questions_get_their_reasons(rooms, muster):
         ("description", {"world": "none"}, 404, "none"),
         ("description", {"world": b"\xff"}, 400, "UTF-8"),
         ("description", {"world": "df"}, 400, ""),
-        ("description", {"world": "bob"}, 404, "no world"),
+        ("description", {"world": "bob"}, 409, "no world"),
         ("description", {"world": "w.rest.0"}, 400, "name a 'world'"),
         ("description", {"replay": 1}, 404, "muster view"),
         ("frame", {"world": "w"}, 400, "region"),
