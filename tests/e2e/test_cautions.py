@@ -71,11 +71,11 @@ def test_a_door_that_can_be_walked_round(muster, doors, loose_ends):
 @pytest.mark.parametrize(("door", "expected"), [("4 2, 4 4", 0), ("4 2, 4 3", 1)])
 def test_a_door_may_end_on_the_sides_of_a_stair(muster, door, expected):
     scenario = f"""
-floors: {{low: {{plan: "{PLAN}", level: 0}}, high: {{plan: "{PLAN}", level: 3}}}}
+floors: {{low: {{plan: "{HALL}", level: 0}}, high: {{plan: "{HALL}", level: 3}}}}
 stairs:
   s:
     top: {{floor: high, shape: "LINESTRING (4 2, 4 4)"}}
-    bottom: {{floor: low, shape: "LINESTRING (8 2, 8 4)"}}
+    bottom: {{floor: low, shape: "LINESTRING (7 2, 7 4)"}}
 doors: {{a: {{floor: high, shape: "LINESTRING ({door})"}}}}
 """
     assert len(cautions(muster("check", muster.write("s.yaml", scenario)))) == expected
