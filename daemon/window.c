@@ -30,7 +30,7 @@ muster_status muster_window_open(muster_window *window, const muster_options *op
                                  muster_error *error)
 {
     const viewer_def def = {
-        .address = options->http, .endpoint = endpoint, .hides_mail = options->keys};
+        .address = options->http, .contact = {.endpoint = endpoint}, .hides_mail = options->keys};
     MUSTER_TRY(viewer_open(&def, &window->server, error));
     const char *runtime = getenv("XDG_RUNTIME_DIR");
     const bool in_runtime = !options->state && runtime && *runtime == '/';

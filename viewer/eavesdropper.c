@@ -13,7 +13,7 @@ enum { KEPT_MESSAGES = 500, MOST_RECEIVERS = 16, MOST_TEXT_BYTES = 2000 };
 static const double LINGER_S = 5, LOOK_UP_S = 0.5;
 
 struct eavesdropper {
-    const char *endpoint;
+    viewer_contact contact;
     muster_client *client; /* These two are the thread's, while it listens. */
     muster_conversation *feed;
     pthread_t thread;
@@ -26,10 +26,10 @@ struct eavesdropper {
     json_t *kept[KEPT_MESSAGES]; /* By serial, round and round. */
 };
 
-muster_status eavesdropper_create(const char *endpoint, eavesdropper **made, muster_error *error)
+muster_status eavesdropper_create(viewer_contact contact, eavesdropper **made, muster_error *error)
 {
     eavesdropper *self = *made = MUSTER_NEW(eavesdropper, 1);
-    self->endpoint = endpoint;
+    self->contact = contact;
     pthread_mutex_init(&self->lock, NULL);
     return muster_client_create(&self->client, error);
 }
@@ -144,7 +144,7 @@ static void *listen_in(void *context)
 static muster_status begin(eavesdropper *self, muster_error *error)
 {
     join(self);
-    MUSTER_TRY(muster_connect(self->client, self->endpoint, error));
+    MUSTER_TRY(contact_connect(self->contact, self->client, error));
     MUSTER_TRY(muster_sniff(self->client, NULL, 0, &self->feed, error));
     self->listening = self->has_thread = pthread_create(&self->thread, NULL, listen_in, self) == 0;
     if (self->listening)

@@ -7,11 +7,12 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "viewer/contact.h"
 
 typedef struct eavesdropper eavesdropper;
 
 /* Destroy it even if this fails. */
-muster_status eavesdropper_create(const char *endpoint, eavesdropper **made, muster_error *error);
+muster_status eavesdropper_create(viewer_contact contact, eavesdropper **made, muster_error *error);
 /* Ends all calls, present and future. These two take NULL too. */
 void eavesdropper_interrupt(eavesdropper *self);
 void eavesdropper_destroy(eavesdropper *self);

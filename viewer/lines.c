@@ -13,16 +13,16 @@ typedef struct {
 } line;
 
 struct viewer_lines {
-    const char *endpoint;
+    viewer_contact contact;
     pthread_mutex_t lock;
     pthread_cond_t freed;
     line all[LINE_COUNT];
 };
 
-muster_status lines_create(const char *endpoint, viewer_lines **lines, muster_error *error)
+muster_status lines_create(viewer_contact contact, viewer_lines **lines, muster_error *error)
 {
     viewer_lines *made = *lines = MUSTER_NEW(viewer_lines, 1);
-    made->endpoint = endpoint;
+    made->contact = contact;
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->freed, NULL);
     for (size_t i = 0; i < LINE_COUNT; i++)
@@ -65,7 +65,7 @@ muster_status lines_take(viewer_lines *lines, muster_client **client, muster_err
     pthread_mutex_unlock(&lines->lock);
 
     const muster_status status =
-        one->connected ? MUSTER_OK : muster_connect(one->client, lines->endpoint, error);
+        one->connected ? MUSTER_OK : contact_connect(lines->contact, one->client, error);
     if (status == MUSTER_OK)
         *client = one->client;
     else

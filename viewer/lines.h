@@ -5,10 +5,12 @@
 
 #include <muster/muster.h>
 
+#include "viewer/contact.h"
+
 typedef struct viewer_lines viewer_lines;
 
 /* Connects to nothing yet, since musterd opens its viewer before it serves. */
-muster_status lines_create(const char *endpoint, viewer_lines **lines, muster_error *error);
+muster_status lines_create(viewer_contact contact, viewer_lines **lines, muster_error *error);
 /* Ends all calls, present and future. These two take NULL too. */
 void lines_interrupt(viewer_lines *lines);
 void lines_destroy(viewer_lines *lines);

@@ -33,8 +33,8 @@ static muster_status start_server(viewer *self, muster_error *error)
 static muster_status furnish(viewer *self, muster_error *error)
 {
     MUSTER_TRY(guard_make_token(&self->token, error));
-    MUSTER_TRY(lines_create(self->def.endpoint, &self->lines, error));
-    MUSTER_TRY(eavesdropper_create(self->def.endpoint, &self->listener, error));
+    MUSTER_TRY(lines_create(self->def.contact, &self->lines, error));
+    MUSTER_TRY(eavesdropper_create(self->def.contact, &self->listener, error));
     const muster_doorway_def door = {
         .address = self->def.address, .flag = "--http", .path = "/", .loopback_only = true};
     MUSTER_TRY(muster_doorway_open(&door, &self->doorway, error));

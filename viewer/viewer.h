@@ -7,13 +7,14 @@
 #include <stdbool.h>
 
 #include "proto/wire.h"
+#include "viewer/contact.h"
 
 typedef struct viewer viewer;
 
 /* The viewer copies none of this. */
 typedef struct {
-    const char *address;   /* HOST:PORT, on loopback. */
-    const char *endpoint;  /* Of the daemon. */
+    const char *address; /* HOST:PORT, on loopback. */
+    viewer_contact contact;
     bool replay_only;      /* The daemon only helps the replay, and is not shown. */
     bool hides_mail;       /* From a page without the token. */
     const char *world;     /* If set, the page opens with it, and the token commands no other. */

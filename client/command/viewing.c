@@ -49,17 +49,19 @@ static void announce(const char *url)
     open_browser(url);
 }
 
-static const char *endpoint_of(const invocation *call)
+static viewer_contact contact_of(const invocation *call)
 {
     const char *named = call->given.options[OPTION_CONNECT];
-    return named ? named : call->daemon.side_door;
+    return (viewer_contact){named ? named : call->daemon.side_door, call->given.options[OPTION_KEY],
+                            call->given.options[OPTION_SERVER_KEY]};
 }
 
 muster_status viewing_begin(viewing *view, invocation *call, const char *world, muster_error *error)
 {
     const char *const *options = call->given.options;
     const viewer_def def = {.address = ANY_LOOPBACK_PORT,
-                            .endpoint = endpoint_of(call),
+                            .contact = contact_of(call),
+                            .hides_mail = options[OPTION_KEY],
                             .world = world,
                             .until_s = options[OPTION_UNTIL] ? &call->given.until_s : NULL};
     MUSTER_TRY(viewer_open(&def, &view->server, error));
@@ -79,7 +81,7 @@ void viewing_linger(viewing *view, invocation *call, const char *title, const ch
         return;
     muster_error why;
     if (!call->given.options[OPTION_NO_RECORD]) {
-        if (replay_open(folder, title, endpoint_of(call), &view->replay, &why) == MUSTER_OK)
+        if (replay_open(folder, title, contact_of(call), &view->replay, &why) == MUSTER_OK)
             viewer_offer_replay(view->server, view->replay);
         else
             output_text(stderr, "muster: %s\n", why.message);
@@ -106,10 +108,10 @@ muster_status command_view(invocation *call, muster_error *error)
     const char *folder = call->given.operands[0];
     char *whole = realpath(folder, NULL);
     const viewer_def def = {
-        .address = ANY_LOOPBACK_PORT, .endpoint = endpoint_of(call), .replay_only = true};
+        .address = ANY_LOOPBACK_PORT, .contact = contact_of(call), .replay_only = true};
     viewing view = {0};
     muster_status status =
-        replay_open(folder, whole ? basename(whole) : folder, def.endpoint, &view.replay, error);
+        replay_open(folder, whole ? basename(whole) : folder, def.contact, &view.replay, error);
     free(whole);
     if (status == MUSTER_OK)
         status = viewer_open(&def, &view.server, error);

@@ -6,7 +6,7 @@ from gateways import platform
 from keyed import keyed, make_keys, unauthorised
 from other_platform import reserved_address
 from raw_protocol import Client, Failure, Refusal, acl, document, hall, reply_of
-from viewers import Viewer
+from viewers import Viewer, view_command
 
 __all__ = ["keyed"]
 
@@ -139,4 +139,13 @@ def test_the_viewer_is_an_observer_without_its_token(muster, start_daemon, scrat
     viewer.token = ""
     assert viewer.frame(world="hall")["steps"] == 1
     viewer.post("step", 401, world="hall")
+    viewer.get("messages", 401, after=0)
+
+
+def test_the_viewer_of_a_run_has_the_commands_key(muster, keyed):
+    scenario = muster.write("hall.yaml", hall())
+    viewer = view_command(muster, "run", scenario, "--view", env=keyed.env("root"))
+    viewer.post("pause", world=viewer.get("session")["world"])
+    viewer.get("messages", after=0)
+    viewer.token = ""
     viewer.get("messages", 401, after=0)

@@ -258,7 +258,7 @@ static muster_status load(replay *self, const char *folder, muster_error *error)
     return MUSTER_OK;
 }
 
-muster_status replay_open(const char *folder, const char *title, const char *endpoint,
+muster_status replay_open(const char *folder, const char *title, viewer_contact contact,
                           viewer_replay **opened, muster_error *error)
 {
     replay *self = MUSTER_NEW(replay, 1);
@@ -266,7 +266,7 @@ muster_status replay_open(const char *folder, const char *title, const char *end
     muster_utf8_repair(self->title);
     self->shown = (viewer_replay){
         .title = self->title, .context = self, .look = look, .stand_in = stand_in_for};
-    self->empty_world = (stand_in){.endpoint = endpoint, .tables = &self->tables};
+    self->empty_world = (stand_in){.contact = contact, .tables = &self->tables};
     const muster_status status = load(self, folder, error);
     if (status != MUSTER_OK)
         replay_close(&self->shown);

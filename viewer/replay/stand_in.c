@@ -100,7 +100,7 @@ static muster_status set_up(stand_in *self, muster_error *error)
         return muster_fail(error, MUSTER_INVALID, "the recording is damaged: a shape is not WKT");
     if (!self->client)
         MUSTER_TRY(muster_client_create(&self->client, error));
-    MUSTER_TRY(muster_connect(self->client, self->endpoint, error));
+    MUSTER_TRY(contact_connect(self->contact, self->client, error));
     json_t *scenario = scenario_of(plan);
     json_object_set_new(scenario, "groups", walker_of(self));
     muster_status status = create(self, scenario, error);

@@ -3,12 +3,13 @@
 #ifndef MUSTER_VIEWER_STAND_IN_H
 #define MUSTER_VIEWER_STAND_IN_H
 
+#include "viewer/contact.h"
 #include "viewer/replay/reel.h"
 #include "viewer/replay/tables.h"
 
 /* Fill in the first part, and zero the rest. */
 typedef struct {
-    const char *endpoint;
+    viewer_contact contact;
     const run_tables *tables;
     reel_spot
         start; /* A world has a field only for someone who follows it; here is room for one. */
