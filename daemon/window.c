@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+
 /* Standard error is a log, which others may read; the file is its owner's alone. */
 static muster_status write_url(muster_window *window, const char *folder, muster_error *error)
 {
@@ -29,8 +31,10 @@ muster_status muster_window_open(muster_window *window, const muster_options *op
                                  const char *endpoint, const char *spool_folder,
                                  muster_error *error)
 {
-    const viewer_def def = {
-        .address = options->http, .contact = {.endpoint = endpoint}, .hides_mail = options->keys};
+    window->endpoint = muster_copy_text(endpoint);
+    const viewer_def def = {.address = options->http,
+                            .contact = {.endpoint = window->endpoint},
+                            .hides_mail = options->keys};
     MUSTER_TRY(viewer_open(&def, &window->server, error));
     const char *runtime = getenv("XDG_RUNTIME_DIR");
     const bool in_runtime = !options->state && runtime && *runtime == '/';
@@ -49,4 +53,5 @@ void muster_window_shut(muster_window *window)
 void muster_window_release(muster_window *window)
 {
     viewer_close(window->server);
+    free(window->endpoint);
 }

@@ -10,6 +10,7 @@
 /* Closed when zeroed. */
 typedef struct {
     viewer *server;
+    char *endpoint; /* A copy, since the bus closes first. */
     char url_file[PATH_MAX];
 } muster_window;
 
