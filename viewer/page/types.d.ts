@@ -20,7 +20,6 @@ type Description = {
   sites: { name: string; type: 'exit' | 'place' | 'door' | 'stair'; floor: string; wkt: string }[];
   zones: { name: string; floor: string; wkt: string; speed_factor: number; hazard: boolean | number }[];
   groups: { name: string; kind: string; first_id: number; count: number }[];
-  can: { field: boolean; path: boolean };
 };
 
 type DensityGrid = { x: number; y: number; cell: number; columns: number; rows: number; floors: number[] };
@@ -36,7 +35,7 @@ type Agent = {
   id: number; name: string; group: number; state: string; floor: number | null;
   x: number; y: number; speed: number; goal: number | null; route: Spot[];
 };
-type Field = { cell: number; arrows: [x: number, y: number, dx: number, dy: number, to_go: number][] };
+type Field = { cell: number; arrows: [x: number, y: number, dx: number, dy: number, to_go: number | null][] };
 type FoundPath = {
   status: 'found' | 'unreachable' | 'blocked' | 'budget'; length: number | null; visited: number;
   points: Spot[];

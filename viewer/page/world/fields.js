@@ -23,12 +23,10 @@ export class Fields {
   }
 
   /** @param {Description} description */
-  describe({ sites, can }) {
+  describe({ sites }) {
     const goals = sites
       .flatMap(({ name, type }, site) => (type === 'exit' || type === 'place' ? [[String(site), name]] : []));
-    offer(select('goal'), [['', 'the nearest exit'], ...goals]);
-    input('field').disabled = !can.field;
-    if (!can.field) input('field').checked = false;
+    offer(select('goal'), [['', 'the nearest exit'], ...(this.view.isReplay ? [] : goals)]);
     this.asked = '';
   }
 
@@ -36,7 +34,7 @@ export class Fields {
     const { layout, frame, stage: { camera }, moment } = this.view;
     if (!layout || !frame) return CHECK_MS;
     const isOn = input('field').checked;
-    byId('goal-choice').hidden = !isOn;
+    byId('goal-choice').hidden = !isOn || this.view.isReplay;
     const { floors, region } = layout.within(camera.sight);
     const query = {
       region: cornersOf(region).join(), cell: camera.cellOf(LEAST_SPACING_PX),

@@ -130,7 +130,6 @@ export class WorldView {
     this.isDescribed = true;
     this.hasCurves = false;
     this.fields.describe(description);
-    button('path-tool').disabled = !description.can.path;
     if (this.building && shapeOf(this.building.description) === shapeOf(description)) {
       Object.assign(this.building.description, description);
       return;

@@ -1,0 +1,131 @@
+"""Debian's Chromium, without a window, and what can be read off its screenshots."""
+
+import io
+import re
+import shutil
+import time
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+from scipy import ndimage
+from viewers import PATIENCE_S
+
+SOFTWARE_GL = ["--enable-unsafe-swiftshader"]
+SCREEN = {"width": 1000, "height": 640}
+SLACK_PX = 1.5
+FOCUS_RING_PX = 3
+SIDES = ("x", "y", "width", "height")
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Not for the session: while it lasts, Playwright holds this thread's event loop."""
+    program = shutil.which("chromium")
+    if not program:
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=SOFTWARE_GL)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a page. An error in its console, or a request to another origin, fails the test."""
+    contexts, faults = [], []
+
+    def open_page(url, excused="(?!)", script="", **options):
+        def check_console(message):
+            if message.type == "error" and not re.search(excused, message.text):
+                faults.append(message.text)
+
+        def check_request(request):
+            if urlsplit(request.url)[:2] != urlsplit(url)[:2]:
+                faults.append(request.url)
+
+        # With reduced motion, a replay waits to be played.
+        defaults = {"viewport": SCREEN, "reduced_motion": "reduce"}
+        contexts.append(chromium.new_context(**defaults | options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_S * 1000)
+        page.on("console", check_console)
+        page.on("request", check_request)
+        page.on("pageerror", faults.append)
+        page.add_init_script(script)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def eventually(check):
+    """Repeats a check until it passes, since the page draws when it will."""
+    deadline = time.monotonic() + PATIENCE_S
+    while True:
+        try:
+            return check()
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+def boxes_of(mask):
+    """Left, top, right and bottom of each patch."""
+    patches = ndimage.find_objects(ndimage.label(mask)[0])
+    return np.array([(x.start, y.start, x.stop, y.stop) for y, x in patches]).reshape(-1, 4)
+
+
+class Picture:
+    """The pixels of the stage as the user sees them. Points are the page's, for the mouse."""
+
+    def __init__(self, page):
+        self.page = page
+        x, y, width, height = (page.locator("#stage").bounding_box()[key] for key in SIDES)
+        self.corner = np.array([x, y]) + FOCUS_RING_PX
+        inside = np.array([width, height]) - 2 * FOCUS_RING_PX
+        clip = dict(zip(SIDES, [*self.corner, *inside], strict=True))
+        self.pixels = np.array(Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB"))
+
+    def where(self, hue, tolerance=12):
+        """Which pixels have this colour of the palette."""
+        read = "hue => getComputedStyle(document.body).getPropertyValue(`--${hue}`).trim()"
+        colour = Image.new("RGB", (1, 1), self.page.evaluate(read, hue)).getpixel((0, 0))
+        return (abs(self.pixels - np.array(colour)) <= tolerance).all(axis=2)
+
+    def discs(self, hue):
+        """The centres of the discs of that colour, from left to right, and their widths."""
+        solid = ndimage.binary_fill_holes(self.where(hue, 40))  # Over the arrowheads.
+        boxes = boxes_of(ndimage.binary_opening(solid, np.ones((4, 4))))  # Without lines.
+        boxes = boxes[np.argsort(boxes[:, 0])]
+        return (boxes[:, :2] + boxes[:, 2:]) / 2 + self.corner, boxes[:, 2] - boxes[:, 0]
+
+    def projection(self, low, high):
+        """From the plan to the page, given the corners of the one floor that is in sight."""
+        boxes = boxes_of(self.where("floor", 2))
+        left, top, right, bottom = boxes[(boxes[:, 2:] - boxes[:, :2]).prod(axis=1).argmax()]
+        scales = np.array([right - left + 2, bottom - top + 2]) / np.subtract(high, low)  # Walls.
+        assert scales[0] == pytest.approx(scales[1], rel=0.02)
+        middle = np.array([left + right, top + bottom]) / 2 + self.corner
+        return lambda points: middle + (points - np.add(low, high) / 2) * scales[0] * [1, -1]
+
+
+def assert_discs(page, hue, points):
+    def check():
+        centres, _ = Picture(page).discs(hue)
+        np.testing.assert_allclose(centres, points[np.argsort(points[:, 0])], 0, SLACK_PX)
+
+    eventually(check)
+
+
+def assert_colour(page, hue, is_there=True):
+    def check():
+        assert (Picture(page).where(hue).sum() > 30) == is_there
+
+    eventually(check)
