@@ -1,6 +1,6 @@
 embed = [find_program('python3'), files('report/embed.py')]
 report_style = custom_target('report_style',
-  input: 'report/style.css',
+  input: [meson.project_source_root() / 'viewer/page/style/palette.css', 'report/style.css'],
   output: 'report_style.h',
   command: [embed, '@INPUT@', '@OUTPUT@'])
 

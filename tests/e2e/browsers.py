@@ -13,9 +13,10 @@ from playwright.sync_api import expect, sync_playwright
 from scipy import ndimage
 from viewers import PATIENCE_S
 
-SOFTWARE_GL = ["--enable-unsafe-swiftshader"]
+FLAGS = ["--enable-unsafe-swiftshader", "--disable-lcd-text"]  # Software GL; no coloured fringes.
 SCREEN = {"width": 1000, "height": 640}
 SLACK_PX = 1.5
+SQUARE = np.ones((5, 5))
 FOCUS_RING_PX = 3
 SIDES = ("x", "y", "width", "height")
 
@@ -29,7 +30,7 @@ def chromium():
     if not program:
         pytest.skip("chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=SOFTWARE_GL)
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def visit(chromium):
     def open_page(url, excused="(?!)", script="", **options):
         def check_console(message):
             if message.type == "error" and not re.search(excused, message.text):
-                faults.append(message.text)
+                faults.append((message.text, message.location))
 
         def check_request(request):
             if urlsplit(request.url)[:2] != urlsplit(url)[:2]:
@@ -61,7 +62,7 @@ def visit(chromium):
     yield open_page
     for context in contexts:
         context.close()
-    assert not faults
+    assert not faults, faults
 
 
 def eventually(check):
@@ -90,7 +91,7 @@ class Picture:
         x, y, width, height = (page.locator("#stage").bounding_box()[key] for key in SIDES)
         self.corner = np.array([x, y]) + FOCUS_RING_PX
         inside = np.array([width, height]) - 2 * FOCUS_RING_PX
-        clip = dict(zip(SIDES, [*self.corner, *inside], strict=True))
+        clip = dict(zip(SIDES, map(float, [*self.corner, *inside]), strict=True))
         self.pixels = np.array(Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB"))
 
     def where(self, hue, tolerance=12):
@@ -101,8 +102,8 @@ class Picture:
 
     def discs(self, hue):
         """The centres of the discs of that colour, from left to right, and their widths."""
-        solid = ndimage.binary_fill_holes(self.where(hue, 40))  # Over the arrowheads.
-        boxes = boxes_of(ndimage.binary_opening(solid, np.ones((4, 4))))  # Without lines.
+        solid = ndimage.binary_fill_holes(ndimage.binary_closing(self.where(hue), SQUARE))
+        boxes = boxes_of(ndimage.binary_opening(solid, SQUARE))  # Without arrowheads and lines.
         boxes = boxes[np.argsort(boxes[:, 0])]
         return (boxes[:, :2] + boxes[:, 2:]) / 2 + self.corner, boxes[:, 2] - boxes[:, 0]
 

@@ -48,7 +48,7 @@ groups:
     for index, (name, starts) in enumerate(STARTS.items()):
         muster.write(f"{index}.csv", "x y\n" + listed(starts).replace(", ", "\n"))
         text += f"  - {{name: '{name}', positions: {index}.csv, radius: 0.25, speed: 1.2}}\n"
-    return muster.write("room.yaml", text)
+    return muster.write("room.yaml", text.replace("'guests'", "guests, goal: east"))
 
 
 @pytest.fixture
@@ -96,9 +96,10 @@ def test_a_live_world_is_drawn_and_commanded(visit, room):
 
     page.reload()  # The token outlasts it.
     press(page, "Alarm")
-    expect(page.locator("#alarm-time")).to_have_text("alarm at 0:00")
+    expect(page.get_by_role("alert")).to_contain_text("with the next step")
     press(page, "Step")
-    eventually(lambda: np.testing.assert_equal(now()["steps"], 1))
+    expect(page.locator("#alarm-time")).to_have_text("alarm at 0:00")
+    assert now()["steps"] == 1
     page.get_by_label("Trails").check()
     for _ in range(3):
         room.post("step", world="room", count=10)
@@ -248,7 +249,7 @@ def test_a_run_is_watched_and_then_replayed(visit, muster, scenario):
     press(page, "Play")
     expect(page.locator("#arrived")).to_have_text("5")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    expect(page.locator("#exits small")).to_contain_text(["3 passed", "2 passed"])
+    expect(page.locator("#exits small")).to_contain_text(["2 passed", "3 passed"])
 
 
 def test_floors_are_switched(visit, viewer, muster):

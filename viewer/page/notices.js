@@ -29,7 +29,7 @@ export function showFailure(failure) {
 }
 
 /**
- * Says for a moment why a command was refused.
+ * Says for a moment what became of a command.
  * @param {string} clause
  */
 export function toast(clause) {

@@ -72,11 +72,10 @@ muster_status route_description(page_request *request)
     const Muster__Description *world = sight.description;
     const bool is_live = !request_is_for_replay(request);
     request->json = json_pack(
-        "{so so so sI so so so so s{sb sb}}", "dt_s", json_figure(world->dt_s), "fps",
+        "{so so so sI so so so so}", "dt_s", json_figure(world->dt_s), "fps",
         json_figure(world->fps), "duration_s", json_figure(is_live ? NAN : sight.progress->time_s),
         "agents", (json_int_t)sight.progress->agents, "floors", floors_to_json(world), "sites",
-        sites_to_json(world), "zones", zones_to_json(world), "groups", groups_to_json(world), "can",
-        "field", true, "path", true);
+        sites_to_json(world), "zones", zones_to_json(world), "groups", groups_to_json(world));
     return MUSTER_OK;
 }
 

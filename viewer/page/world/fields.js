@@ -17,7 +17,8 @@ export class Fields {
     this.asked = '';
     this.poll = new Poll(view.until, () => this.refresh(), (failure) => {
       if (failure.status === 0) return;
-      input('field').checked = false;
+      if (select('goal').value) select('goal').value = '';
+      else input('field').checked = false;
       toast(failure.message);
     });
   }

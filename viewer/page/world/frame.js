@@ -51,6 +51,12 @@ export class Frame {
   /** @param {number} row @returns {Spot} */
   spot(row) { return [this.floor(row), this.x(row), this.y(row)]; }
 
+  /** @param {Frame} other */
+  equals({ head, whole }) {
+    const isSameHead = JSON.stringify(head) === JSON.stringify(this.head);
+    return isSameHead && whole.every((word, at) => word === this.whole[at]);
+  }
+
   /** @param {number} id @returns {number} -1 if the frame lacks it. */
   rowOf(id) {
     let [low, high] = [0, this.count];

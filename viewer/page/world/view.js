@@ -41,7 +41,6 @@ export class WorldView {
     this.isDescribed = false;
     this.isPaintDue = false;
     this.hasCurves = false;
-    this.shownKey = '';
 
     this.budget = new Budget();
     this.controls = this.isReplay ? new ReplayControls(this) : new LiveControls(this);
@@ -97,15 +96,20 @@ export class WorldView {
     this.showPanels();
   }
 
-  /** @param {string} verb @param {Query} query */
+  /**
+   * Says whether it was obeyed.
+   * @param {string} verb @param {Query} query
+   */
   async command(verb, query = {}) {
     try {
       await post(verb, { ...this.source, ...query });
     } catch (error) {
       toast(asFailure(error).message);
+      return false;
     }
     this.frames.wake();
     this.curves.wake();
+    return true;
   }
 
   /** @param {Point} point On the screen. */
@@ -130,6 +134,7 @@ export class WorldView {
     this.isDescribed = true;
     this.hasCurves = false;
     this.fields.describe(description);
+    this.paint();
     if (this.building && shapeOf(this.building.description) === shapeOf(description)) {
       Object.assign(this.building.description, description);
       return;
@@ -185,23 +190,20 @@ export class WorldView {
     const isRewound = !this.isReplay && this.frame !== null && head.steps < this.frame.head.steps;
     const hasGrown = this.frame !== null && head.agents !== this.frame.head.agents;
     if (isRewound || hasGrown) this.isDescribed = false;
+    const isSame = this.frame !== null && this.frame.equals(frame);
     this.frame = frame;
     hideNotice();
-    await this.present(frame, JSON.stringify([query, head]));
+    if (isSame && head.stride === 1) this.showPanels();
+    else await this.present(frame); // A sample is timed even at rest, so that it can grow.
     const lacksDensity = head.stride > 1 && query.cell === undefined;
     return this.controls.isMoving || lacksDensity || !this.isDescribed ? MOVING_MS : RESTING_MS;
   }
 
   /**
-   * Shows a frame and times that, unless it is the one on the screen.
-   * @param {Frame} frame @param {string} key
+   * Shows a frame, and times that.
+   * @param {Frame} frame
    */
-  async present(frame, key) {
-    if (key === this.shownKey && this.isReplay && !this.controls.isMoving) {
-      this.showPanels();
-      return;
-    }
-    this.shownKey = key;
+  async present(frame) {
     const start = performance.now();
     this.showPanels();
     this.paint();

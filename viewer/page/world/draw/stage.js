@@ -44,7 +44,10 @@ export class Stage {
       event.preventDefault(); // Asks for it back.
       this.crowd = null;
     });
-    this.canvas.addEventListener('webglcontextrestored', () => { this.crowd = this.startWebGl(); });
+    this.canvas.addEventListener('webglcontextrestored', () => {
+      this.crowd = this.startWebGl();
+      this.paint();
+    });
     onThemeChange(() => this.paint());
     new ResizeObserver(() => {
       this.measure();

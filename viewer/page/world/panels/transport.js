@@ -1,6 +1,7 @@
 // The bar under the plan. It commands a live world, and plays a replay.
 import { button, byId, input, offer, select, write } from '../../dom.js';
 import { clock } from '../../format.js';
+import { toast } from '../../notices.js';
 
 /** @typedef {import('../view.js').WorldView} WorldView */
 
@@ -38,7 +39,9 @@ export class LiveControls {
     const run = () => view.command('run', { speed: select('speed').value });
     button('play').onclick = () => (this.isMoving ? view.command('pause') : run());
     button('step').onclick = () => view.command('step');
-    button('alarm').onclick = () => view.command('alarm');
+    button('alarm').onclick = async () => {
+      if (await view.command('alarm') && !this.isMoving) toast('The alarm sounds with the next step.');
+    };
     select('speed').onchange = () => this.isMoving && run();
   }
 
