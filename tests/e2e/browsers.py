@@ -34,8 +34,11 @@ def chromium():
 
 
 @pytest.fixture
-def visit(chromium):
-    """Opens a page. An error in its console, or a request to another origin, fails the test."""
+def visit(chromium, start_daemon, muster):
+    """Opens a page. An error in its console, or a request to another origin, fails the test.
+
+    It asks for the fixtures that start servers, so that pages close before those end.
+    """
     contexts, faults = [], []
 
     def open_page(url, excused="(?!)", script="", **options):
