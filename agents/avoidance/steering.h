@@ -84,8 +84,11 @@ MUSTER_FN void face_aim(muster_self *me)
     const float scale = muster_choose(goes, 1.0f / (to_aim + 1e-9f), 0.0f);
     me->want_x = way.x * scale;
     me->want_y = way.y * scale;
+    /* At full speed, one who has arrived would be swept off by those who pass through the place. */
+    const bool is_swept = (me->activity == MUSTER_RESTING) & (me->hindrance > HELD_UP);
+    const float speed = muster_choose(is_swept, muster_min(SHUFFLE_M_S, me->speed), me->speed);
     /* A long step must not carry the body clean over an exit. */
-    me->pace = muster_choose(goes, muster_min(me->speed, (to_aim + me->radius) / me->dt), 0.0f);
+    me->pace = muster_choose(goes, muster_min(speed, (to_aim + me->radius) / me->dt), 0.0f);
 }
 
 /* Two on the very same spot have no direction to part in. They ignore each other, until jitter

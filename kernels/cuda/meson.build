@@ -1,8 +1,8 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 
-# Newer GPUs compile the PTX. Diagnostic 177 is about functions that only the host uses.
+# Other GPUs compile the PTX. Diagnostic 177 is about functions that only the host uses.
 nvcc_flags = ['--fmad=false', '--diag-suppress=177', '-Xfatbin=-compress-all',
-  '--gpu-architecture=compute_75', '--gpu-code=sm_75,sm_80,sm_90,compute_75']
+  '--gpu-architecture=compute_75', '--gpu-code=' + ','.join(get_option('gpus') + ['compute_75'])]
 
 nvcc_command = []
 if nvcc.found()

@@ -7,10 +7,15 @@ from scenes import DIAMETER, SCENES, play
 KINDS = ["continuum", "orca", "clearpath"]
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("name", SCENES)
-def test_all_arrive_clear_of_walls_and_of_each_other(muster, name, kind):
-    scene = play(muster, name, kind)
+# On these seeds, those who pass through a place could sweep off one who rests there.
+SWEEPING = [("lanes", "clearpath", seed) for seed in (2, 3, 8)]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "seed"), [(name, kind, 1) for name in SCENES for kind in KINDS] + SWEEPING
+)
+def test_all_arrive_clear_of_walls_and_of_each_other(muster, name, kind, seed):
+    scene = play(muster, name, kind, seed)
     tracks = scene.tracks
     assert tracks.wall_clearance() > DIAMETER / 2 - 0.002
     assert min(tracks.gaps(), default=DIAMETER) >= 0.9 * DIAMETER

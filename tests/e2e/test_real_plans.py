@@ -33,7 +33,7 @@ def test_small_scenarios_complete_on_ten_seeds(muster, shared, name):
 
 @pytest.mark.parametrize("name", [*SMALL, "town"])
 def test_exports_are_sound_and_load_in_pedpy(muster, shared, name):
-    summary = run(muster, shared, name)
+    summary = run(muster, shared, name, "--threads", 1)
     assert summary["status"] == "complete"
     assert audit(muster, shared)["agents"] == summary["agents"]
 
@@ -52,7 +52,7 @@ def test_the_audit_finds_the_measured_flow_at_the_door(muster, shared):
 
 
 def test_the_streets_empty(muster, shared):
-    summary = run(muster, shared, "streets", "--no-record")
+    summary = run(muster, shared, "streets", "--no-record", "--threads", 1)
     assert (summary["status"], summary["arrived"]) == ("complete", 10000)
 
 
