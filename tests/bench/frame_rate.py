@@ -5,6 +5,7 @@ import sys
 
 from playwright.sync_api import Page, sync_playwright
 
+WITHOUT_A_CARD = ["--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
 SETTLE_MS, MEASURE_MS = 10_000, 10_000
 
 # The page asks for a frame only when it has drawn the last, so requests count frames drawn.
@@ -29,7 +30,7 @@ def measure(page: Page, view: str) -> None:
 def main(url: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
+            executable_path=shutil.which("chromium"), args=WITHOUT_A_CARD
         )
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(url)

@@ -13,7 +13,11 @@ from playwright.sync_api import expect, sync_playwright
 from scipy import ndimage
 from viewers import PATIENCE_S
 
-FLAGS = ["--enable-unsafe-swiftshader", "--disable-lcd-text"]  # Software GL; no coloured fringes.
+FLAGS = [
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card.
+    "--disable-gpu-compositing",  # All else is cheaper without that.
+    "--disable-lcd-text",  # Text has no coloured fringes to mistake for people.
+]
 SCREEN = {"width": 1000, "height": 640}
 SLACK_PX = 1.5
 SQUARE = np.ones((5, 5))
@@ -101,7 +105,8 @@ class Picture:
         """Which pixels have this colour of the palette."""
         read = "hue => getComputedStyle(document.body).getPropertyValue(`--${hue}`).trim()"
         colour = Image.new("RGB", (1, 1), self.page.evaluate(read, hue)).getpixel((0, 0))
-        return (abs(self.pixels - np.array(colour)) <= tolerance).all(axis=2)
+        gaps = abs(self.pixels - np.array(colour, np.int16))
+        return np.maximum.reduce([gaps[..., channel] for channel in range(3)]) <= tolerance
 
     def discs(self, hue):
         """The centres of the discs of that colour, from left to right, and their widths."""
@@ -109,6 +114,12 @@ class Picture:
         boxes = boxes_of(ndimage.binary_opening(solid, SQUARE))  # Without arrowheads and lines.
         boxes = boxes[np.argsort(boxes[:, 0])]
         return (boxes[:, :2] + boxes[:, 2:]) / 2 + self.corner, boxes[:, 2] - boxes[:, 0]
+
+    def heading(self, centre, radius):
+        """Which way a disc's arrowhead lies from its centre, with y up."""
+        offsets = np.argwhere(self.where("floor", 60))[:, ::-1] + 0.5 + self.corner - centre
+        mean = offsets[np.hypot(*offsets.T) < 0.8 * radius].mean(axis=0)
+        return mean * [1, -1] / np.hypot(*mean)
 
     def projection(self, low, high):
         """From the plan to the page, given the corners of the one floor that is in sight."""

@@ -181,6 +181,10 @@ def test_without_the_token_it_shows_all_and_commands_nothing(visit, room):
     for name in ("Run", "Step", "Alarm", "Close west"):
         expect(page.get_by_role("button", name=name, exact=True)).to_be_disabled()
 
+    picture, radius = Picture(page), (project(LOW + 0.25) - project(LOW))[0]
+    for person, centre in zip(frame.people, project(frame.points), strict=True):
+        assert picture.heading(centre, radius) @ [person["heading_x"], person["heading_y"]] > 0.7
+
     page.mouse.click(*project(frame.points[1]))
     expect(page.locator("#agent-name")).to_have_text(f"room.{MARKUP}.1")
     expect(page.locator("#agent dd")).to_contain_text(["walking", MARKUP, "west"])
@@ -201,6 +205,10 @@ def test_without_the_token_it_shows_all_and_commands_nothing(visit, room):
     with page.expect_response(re.compile("graph=grid&planner=astar")) as answer:
         page.get_by_label("Planner").select_option("astar")
     expect(result).to_contain_text(f"{answer.value.json()['length']:.2f} m")
+    room.post("close", world="room", site=2)
+    expect(result).to_contain_text("No way leads there")
+    room.post("open", world="room", site=2)
+    assert_colour(page, "place")
     page.locator("#stage").press("Escape")
     assert_colour(page, "place", False)
 

@@ -3,17 +3,18 @@ import { byId, offer, select, typed, write } from './dom.js';
 import { showFailure, showNotice } from './notices.js';
 import { openPlatform } from './platform/view.js';
 import { Poll } from './poll.js';
-import { get, takeToken } from './server.js';
+import { get, silent, takeToken } from './server.js';
 import { Stage } from './world/draw/stage.js';
 import { WorldView } from './world/view.js';
 
 const SESSION_MS = 2000;
+const SILENCE_MS = 15000; // After so long, a server that hangs is taken to be gone.
 const REPLAY = '#replay';
 const PLATFORM = '#platform';
 
 const stage = new Stage();
 const sources = select('source');
-let shown = { address: '', closer: new AbortController(), world: /** @type {WorldView?} */ (null) };
+let shown = { address: '?', closer: new AbortController(), world: /** @type {WorldView?} */ (null) };
 
 /** @param {string} name */
 const addressOf = (name) => `#${new URLSearchParams({ world: name })}`;
@@ -68,8 +69,9 @@ function route(session, worlds) {
 
 takeToken();
 const sessions = new Poll(new AbortController().signal, async () => {
+  const silence = setTimeout(() => showFailure(silent()), SILENCE_MS);
   /** @type {Session} */
-  const session = await get('session');
+  const session = await get('session').finally(() => clearTimeout(silence));
   /** @type {Platform?} */
   const platform = session.live ? await get('platform') : null;
   route(session, platform ? platform.worlds.map((world) => world.name) : []);

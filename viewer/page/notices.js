@@ -20,7 +20,8 @@ export function hideNotice() {
 /** @param {import('./server.js').Failure} failure */
 export function showFailure(failure) {
   if (failure.status === 0) {
-    showNotice('Disconnected', `${failure.message} If it has ended, start it again. This page reconnects by itself.`);
+    showNotice('Disconnected', `${failure.message} This page keeps trying. If you start it again on another port,
+      open the address that it prints.`);
   } else if (failure.status === 404) {
     showNotice('Not here any more', `${sentence(failure.message)} Choose another world above, or create it again.`);
   } else {

@@ -9,6 +9,8 @@ export class Failure extends Error {
   }
 }
 
+export const silent = () => new Failure(0, 'Muster does not answer.');
+
 let token = '';
 
 /** Moves a token from the address, which people copy and show, to this tab's storage. */
@@ -46,7 +48,7 @@ async function request(method, route, query, read) {
     if (response.ok) return await read(response);
     refusal = await response.json();
   } catch (cause) {
-    throw new Failure(0, 'Muster does not answer.');
+    throw silent();
   }
   throw new Failure(response.status, refusal.error);
 }

@@ -187,16 +187,22 @@ export class WorldView {
     if (this.until.aborted) return 0;
 
     const { head } = frame;
-    const isRewound = !this.isReplay && this.frame !== null && head.steps < this.frame.head.steps;
-    const hasGrown = this.frame !== null && head.agents !== this.frame.head.agents;
-    if (isRewound || hasGrown) this.isDescribed = false;
-    const isSame = this.frame !== null && this.frame.equals(frame);
+    const last = this.frame;
+    const isSame = last !== null && last.equals(frame);
     this.frame = frame;
+    if (last) this.followChanges(last.head, head);
     hideNotice();
     if (isSame && head.stride === 1) this.showPanels();
     else await this.present(frame); // A sample is timed even at rest, so that it can grow.
     const lacksDensity = head.stride > 1 && query.cell === undefined;
     return this.controls.isMoving || lacksDensity || !this.isDescribed ? MOVING_MS : RESTING_MS;
+  }
+
+  /** @param {FrameHead} before @param {FrameHead} now */
+  followChanges(before, now) {
+    const isAnother = !this.isReplay && now.steps < before.steps;
+    if (isAnother || now.agents !== before.agents) this.isDescribed = false;
+    if (now.closed.join() !== before.closed.join()) this.pathTool.search();
   }
 
   /**

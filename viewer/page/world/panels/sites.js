@@ -58,7 +58,7 @@ export class Sites {
     }
     for (const { chart, name, type, flows } of this.rows) chart.plot(`Flow at ${name}`, times, flows, peaks[type] || 1);
     for (const [type, peak] of Object.entries(peaks)) {
-      write(byId(`${type}s-peak`), `flow, peak ${peak.toFixed(1)} a second`);
+      write(byId(`${type}s-peak`), `flow over ${FLOW_WINDOW_S} s, peak ${peak.toFixed(1)}/s`);
     }
   }
 
