@@ -18,7 +18,8 @@ TRAILS_FROM_S, MOMENT_S = 42, 52
 def photograph(url: str) -> bytes:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
+            executable_path=shutil.which("chromium"),
+            args=["--enable-unsafe-swiftshader", "--disable-lcd-text"],
         )
         page = browser.new_page(
             viewport={"width": 1280, "height": 720},
