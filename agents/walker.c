@@ -8,7 +8,7 @@
 /* clang-format off */
 #define MUSTER_PARAMS(X)                \
     X(time_gap, 0.75, 0.3, 5)           \
-    X(repulsion, 6, 0, 50)              \
+    X(repulsion, 8, 0, 50)              \
     X(repulsion_range, 0.1, 0.01, 0.5)  \
     X(wall_repulsion, 5, 0, 50)         \
     X(wall_range, 0.01, 0.005, 0.5)     \
@@ -39,8 +39,8 @@
 #include <muster/kind.h>
 
 #define VIEW_M 1.3f
-#define FORWARD_BIAS 0.045f
-#define SHOULDERS 0.8f        /* Of the bodies' width: people turn to slip past. */
+#define FORWARD_BIAS 0.035f
+#define SHOULDERS 0.84f       /* Of the bodies' width: people turn to slip past. */
 #define OWN_SHARE_PER_S 0.24f /* Of the time gap: how little the leader's pace counts. */
 #define QUEUE_DELAY 0.65f     /* What a standstill adds to the time gap, as a share of it. */
 #define PASSING_SHARE 0.267f  /* Of the time gap: what is kept to someone not in the way. */
@@ -215,7 +215,7 @@ MUSTER_FN bool goes_straight(const muster_self *me, muster_vec2 sum, muster_vec2
 /* Those with nowhere to go shuffle out of an overlap; in a place they also make room. */
 MUSTER_FN float idle_pace(const muster_self *me, muster_vec2 sum)
 {
-    float crowded = me->activity == MUSTER_RESTING ? muster_length(sum) - 0.3f : 0.0f;
+    float crowded = me->activity == MUSTER_RESTING ? muster_length(sum) - 0.15f : 0.0f;
     float urge = me->overlapping ? 1.0f : muster_clamp(crowded, 0.0f, 1.0f);
     return muster_min(SHUFFLE_M_S * urge, me->speed);
 }
