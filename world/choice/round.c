@@ -5,13 +5,12 @@
 #include "world/choice/forecast.h"
 #include "world/choice/throng.h"
 
-/* Another exit must save this much, and once more for each earlier change of mind. */
+/* Another exit must save this much, and once more for each earlier change of mind. That ends all
+ * dithering, yet lets someone take an exit to which the crowd has carried them. */
 static const float LEAST_SAVING_S = 2.0f, LEAST_SAVED_SHARE = 0.1f;
 
 /* Someone who will queue this long before the ways part can choose later, and better. */
 static const float UNHURRIED_S = 10.0f;
-
-enum { MOST_CHANGES = 3 };
 
 /* In a larger crowd, a sample stands for all, and each thinks again more seldom. */
 enum { MOST_FORECAST = 32768, MOST_THINKERS = 8192 };
@@ -223,7 +222,7 @@ static muster_status consult(council *self, uint32_t rank, bool has_turn)
     if (!present.trail)
         return MUSTER_OK;
     bool wished = false, apart = false;
-    if (has_turn && mind.changes < MOST_CHANGES)
+    if (has_turn)
         MUSTER_TRY(think(self, rank, present, &wished));
     if (wished)
         return MUSTER_OK;
