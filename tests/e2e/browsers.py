@@ -1,10 +1,11 @@
 """Debian's Chromium, without a window, and what can be read off its screenshots."""
 
+import base64
+import functools
 import io
 import re
 import shutil
 import time
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -13,16 +14,27 @@ from playwright.sync_api import expect, sync_playwright
 from scipy import ndimage
 from viewers import PATIENCE_S
 
+UNWANTED = [
+    # Each window would load these pages of the browser's own, at more cost than the viewer's.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats what keeps the browser off the network...
+    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+    # ...and what keeps it steady.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,LensOverlay,PaintHolding",
+    "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades",
+]
 FLAGS = [
+    f"--disable-features={','.join(UNWANTED)}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # Whatever else it may try.
+    "--no-proxy-server",
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card.
     "--disable-gpu-compositing",  # All else is cheaper without that.
     "--disable-lcd-text",  # Text has no coloured fringes to mistake for people.
 ]
 SCREEN = {"width": 1000, "height": 640}
 SLACK_PX = 1.5
-SQUARE = np.ones((5, 5))
+SQUARE = (5, 5)
 FOCUS_RING_PX = 3
-SIDES = ("x", "y", "width", "height")
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -39,7 +51,7 @@ def chromium():
 
 @pytest.fixture
 def visit(chromium, start_daemon, muster):
-    """Opens a page. An error in its console, or a request to another origin, fails the test.
+    """Opens a page. An error in its console fails the test, as a request to another origin is.
 
     It asks for the fixtures that start servers, so that pages close before those end.
     """
@@ -50,17 +62,12 @@ def visit(chromium, start_daemon, muster):
             if message.type == "error" and not re.search(excused, message.text):
                 faults.append((message.text, message.location))
 
-        def check_request(request):
-            if urlsplit(request.url)[:2] != urlsplit(url)[:2]:
-                faults.append(request.url)
-
         # With reduced motion, a replay waits to be played.
         defaults = {"viewport": SCREEN, "reduced_motion": "reduce"}
         contexts.append(chromium.new_context(**defaults | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_S * 1000)
         page.on("console", check_console)
-        page.on("request", check_request)
         page.on("pageerror", faults.append)
         page.add_init_script(script)
         page.goto(url)
@@ -81,7 +88,7 @@ def eventually(check):
         except AssertionError:
             if time.monotonic() > deadline:
                 raise
-            time.sleep(0.1)
+            time.sleep(0.2)
 
 
 def boxes_of(mask):
@@ -90,16 +97,23 @@ def boxes_of(mask):
     return np.array([(x.start, y.start, x.stop, y.stop) for y, x in patches]).reshape(-1, 4)
 
 
+@functools.lru_cache(1)
+def devtools(page):
+    return page.context.new_cdp_session(page)
+
+
 class Picture:
     """The pixels of the stage as the user sees them. Points are the page's, for the mouse."""
 
     def __init__(self, page):
         self.page = page
-        x, y, width, height = (page.locator("#stage").bounding_box()[key] for key in SIDES)
-        self.corner = np.array([x, y]) + FOCUS_RING_PX
-        inside = np.array([width, height]) - 2 * FOCUS_RING_PX
-        clip = dict(zip(SIDES, map(float, [*self.corner, *inside]), strict=True))
-        self.pixels = np.array(Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB"))
+        box = page.evaluate("document.getElementById('stage').getBoundingClientRect().toJSON()")
+        assert box["width"] > 0
+        self.corner = np.round([box["left"], box["top"]]) + FOCUS_RING_PX
+        far_corner = np.round([box["right"], box["bottom"]]) - FOCUS_RING_PX
+        shot = devtools(page).send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        screen = Image.open(io.BytesIO(base64.b64decode(shot["data"])))
+        self.pixels = np.array(screen.crop((*self.corner, *far_corner)).convert("RGB"))
 
     def where(self, hue, tolerance=12):
         """Which pixels have this colour of the palette."""
@@ -110,8 +124,8 @@ class Picture:
 
     def discs(self, hue):
         """The centres of the discs of that colour, from left to right, and their widths."""
-        solid = ndimage.binary_fill_holes(ndimage.binary_closing(self.where(hue), SQUARE))
-        boxes = boxes_of(ndimage.binary_opening(solid, SQUARE))  # Without arrowheads and lines.
+        solid = ndimage.binary_fill_holes(ndimage.grey_closing(self.where(hue), SQUARE))
+        boxes = boxes_of(ndimage.grey_opening(solid, SQUARE))  # Without arrowheads and lines.
         boxes = boxes[np.argsort(boxes[:, 0])]
         return (boxes[:, :2] + boxes[:, 2:]) / 2 + self.corner, boxes[:, 2] - boxes[:, 0]
 
@@ -139,8 +153,8 @@ def assert_discs(page, hue, points):
     eventually(check)
 
 
-def assert_colour(page, hue, is_there=True):
+def assert_colour(page, hue, is_there=True, tolerance=12):
     def check():
-        assert (Picture(page).where(hue).sum() > 30) == is_there
+        assert (Picture(page).where(hue, tolerance).sum() > 30) == is_there
 
     eventually(check)
