@@ -3,6 +3,7 @@
 import pytest
 from browsers import chromium, visit  # noqa: F401
 from conftest import ROOT
+from house import CROWD, house
 from playwright.sync_api import expect
 from viewers import view_daemon
 
@@ -42,7 +43,11 @@ def test_the_platform_shows_agents_services_and_mail_as_text(visit, start_daemon
         page.get_by_label("Filter conversations").fill("ONERROR")
         expect(page.locator("#conversations code:visible")).to_have_text([MARKUP, "yes"])
         page.get_by_role("button", name="Hold").click()
-        expect(page.get_by_role("button", name="Hold", pressed=True)).to_be_visible()
+        ben.send(ann.name, "inform", "later", conversation_id="first")
+        expect(page.locator("#conversations-note")).to_have_text("Held, with 1 more to show.")
+        expect(page.locator("#conversations code:visible")).to_have_text([MARKUP, "yes"])
+        page.get_by_role("button", name="Hold", pressed=True).click()
+        expect(page.locator("#conversations code:visible")).to_have_text([MARKUP, "yes", "later"])
         assert page.locator("main img").count() == 0
 
     page.get_by_role("link", name="drill").click()
@@ -66,8 +71,12 @@ def test_it_says_what_to_do_and_reconnects(visit, start_daemon, scratch, muster)
     assert viewer.process.wait() == 0
     expect(notice).to_contain_text("Disconnected")
     address = "{}:{}".format(*viewer.address)
-    start_daemon("--listen", muster.environment["MUSTER_CONNECT"], "--http", address)
-    muster("world", "create", "other", ROOT / "examples/library/scenario.yaml")
-    expect(page.locator("#exits b")).to_have_text(["main", "west", "east"])
+    muster("keygen", "server", "--out", "keys")
+    keys = ("--keys", muster.folder / "keys")
+    start_daemon("--listen", muster.environment["MUSTER_CONNECT"], "--http", address, *keys)
+    muster("world", "create", "other", muster.write("house.yaml", house(CROWD)))
+    expect(page.locator("#stairs b")).to_have_text(["east", "west"])
     expect(notice).to_be_hidden()
     expect(page.get_by_text("Read-only")).to_be_visible()  # The token was the first daemon's.
+    page.get_by_role("link", name="Platform").click()
+    expect(page.locator("#conversations-note")).to_contain_text("open the address with the token")

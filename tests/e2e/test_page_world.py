@@ -10,6 +10,7 @@ from browsers import (  # noqa: F401
     assert_colour,
     assert_discs,
     chromium,
+    devtools,
     eventually,
     visit,
 )
@@ -100,6 +101,8 @@ def test_a_live_world_is_drawn_and_commanded(visit, room):
     press(page, "Step")
     expect(page.locator("#alarm-time")).to_have_text("alarm at 0:00")
     assert now()["steps"] == 1
+    page.locator("#stage").press(".")
+    eventually(lambda: np.testing.assert_equal(now()["steps"], 2))
     page.get_by_label("Trails").check()
     for _ in range(3):
         room.post("step", world="room", count=10)
@@ -124,6 +127,11 @@ def test_a_live_world_is_drawn_and_commanded(visit, room):
     press(page, "Run")  # Nobody can leave, so the run lasts.
     expect(page.locator("#status")).to_have_text("running")
     assert now()["speed"] == 2
+    page.locator("#stage").press("Space")
+    expect(page.locator("#status")).to_have_text("paused")
+    page.get_by_role("combobox", name="Speed").select_option("8")
+    room.post("run", world="room", speed=2)  # Another's command shows here too.
+    expect(page.get_by_role("combobox", name="Speed")).to_have_value("2")
     press(page, "Pause")
     expect(page.locator("#status")).to_have_text("paused")
     press(page, "Open <b>gate")
@@ -158,17 +166,24 @@ def test_the_camera_follows_mouse_keys_and_fingers(visit, room):
     assert_moved(home + np.array([60, -6]))
     page.keyboard.press("+")
     assert_moved(middle + (home - middle) * 1.5)
-    for name in ("Zoom out", "Zoom in", "Zoom in"):
+    page.keyboard.press("-")
+    for name in ("Zoom out", "Zoom in", "Zoom in", "Zoom in"):
         press(page, name)
     assert_discs(page, "g0", middle + (home - middle) * 1.5)
     press(page, "Fit the plan")
     assert_discs(page, "g0", home)
 
-    screen = page.context.new_cdp_session(page)
     for kind, offsets in (("touchStart", (-50, 50)), ("touchMove", (-70, 70)), ("touchEnd", ())):
         fingers = [{"x": middle[0] + dx, "y": middle[1], "id": i} for i, dx in enumerate(offsets)]
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        devtools(page).send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     assert_discs(page, "g0", middle + (home - middle) * 1.4)
+
+    page.mouse.move(*(middle + (home[1] - middle) * 1.4))
+    page.mouse.down()
+    page.mouse.move(*middle)
+    page.mouse.up()
+    page.keyboard.press("Enter")
+    expect(page.locator("#agent-name")).to_have_text(f"room.{MARKUP}.1")
 
 
 def test_without_the_token_it_shows_all_and_commands_nothing(visit, room):
@@ -213,9 +228,9 @@ def test_without_the_token_it_shows_all_and_commands_nothing(visit, room):
     assert_colour(page, "place", False)
 
     page.get_by_role("checkbox", name="Density").check()
-    assert_colour(page, "d1")
+    assert_colour(page, "d1", tolerance=0)
     page.get_by_role("checkbox", name="Density").uncheck()
-    assert_colour(page, "d1", False)
+    assert_colour(page, "d1", False, tolerance=0)  # A disc's rim comes near it.
     bare = Picture(page).where("floor", 2).sum()
     page.get_by_label("Route field").check()
     with page.expect_response(re.compile(r"/field\?.*goal=1")):
@@ -273,6 +288,8 @@ def test_floors_are_switched(visit, viewer, muster):
     assert_colour(page, "g0", False)
     project = Picture(page).projection((0, 0), (20, 10))
     assert_discs(page, "g1", project(frame.points[frame.people["floor"] == 0]))
+    page.keyboard.press("PageUp")
+    expect(page.get_by_role("button", pressed=True)).to_have_text("first12")
 
 
 def test_a_crowd_beyond_the_limit_is_called_a_sample(visit, viewer, muster):
@@ -291,13 +308,22 @@ groups: [{count: 40000}]
     expect(page.locator("#caveat")).to_be_hidden()
 
 
-def test_without_webgl_it_says_so_and_draws_density(visit, room):
+def test_a_phone_without_webgl_sees_density_and_the_end_of_an_unrecorded_run(
+    visit, muster, scenario
+):
+    scenario.write_text(scenario.read_text() + "events: [{at: 0.1, alarm: true}]\n")
+    running = view_command(muster, "run", scenario, "--view", "--no-record", "--until", "0.4")
     refuse = """
         const getContext = HTMLCanvasElement.prototype.getContext;
         HTMLCanvasElement.prototype.getContext = function (kind) {
           return kind === 'webgl2' ? null : getContext.call(this, kind);
         };"""
-    page = visit(room.url, script=refuse, viewport={"width": 360, "height": 700})
+    page = visit(running.url, script=refuse, viewport={"width": 360, "height": 700})
     expect(page.locator("#caveat")).to_contain_text("turn on graphics acceleration")
-    assert_colour(page, "d1")
+    expect(page.get_by_label("Trails")).to_be_disabled()
+    expect(page.locator(".transport p:visible")).to_have_text(
+        "The run is over.", use_inner_text=True
+    )
+    expect(page.locator("#left-chart .alarm")).to_have_attribute("d", "M250,0 V1000")
+    assert_colour(page, "d1", tolerance=0)  # What is outside the plan comes near it.
     assert page.evaluate("document.documentElement.scrollWidth") == 360

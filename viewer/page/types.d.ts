@@ -8,6 +8,7 @@ type Source = { world: string } | { replay: 1 };
 
 type Session = {
   release: string; live: boolean; world: string | null; replay: string | null; may_command: boolean;
+  is_over: boolean;
 };
 
 type StairEnd = { floor: string; wkt: string; stair_wkt: string };

@@ -9,10 +9,10 @@ muster_status route_session(page_request *request)
 {
     const viewer *server = request->server;
     const viewer_replay *replay = server->replay;
-    request->json =
-        json_pack("{ss sb ss? ss? sb}", "release", MUSTER_VERSION, "live", !server->def.replay_only,
-                  "world", server->def.world, "replay", replay ? replay->title : NULL,
-                  "may_command", request->has_token && server->takes_commands);
+    request->json = json_pack(
+        "{ss sb ss? ss? sb sb}", "release", MUSTER_VERSION, "live", !server->def.replay_only,
+        "world", server->def.world, "replay", replay ? replay->title : NULL, "may_command",
+        request->has_token && server->takes_commands, "is_over", !server->takes_commands);
     return MUSTER_OK;
 }
 

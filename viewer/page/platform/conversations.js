@@ -1,11 +1,11 @@
 // Messages as they pass, gathered by conversation, the latest first.
 import { button, byId, input, make, write } from '../dom.js';
-import { count } from '../format.js';
+import { count, sentence } from '../format.js';
 import { Poll } from '../poll.js';
 import { get } from '../server.js';
 
 const POLL_MS = 1000;
-const [MOST_CONVERSATIONS, MOST_MESSAGES] = [50, 30];
+const [MOST_CONVERSATIONS, MOST_MESSAGES, MOST_HELD] = [50, 30, 500];
 const REFUSALS = ['failure', 'refuse', 'not-understood', 'reject-proposal'];
 
 /** @param {Message} message */
@@ -29,7 +29,9 @@ export function followConversations(until) {
   const threads = new Map();
   const list = byId('conversations');
   const hold = button('hold');
-  let [last, missed] = [0, 0];
+  /** @type {Message[]} */
+  const held = [];
+  let [last, missed, trouble] = [0, 0, ''];
 
   /** @param {Message} message */
   function add(message) {
@@ -53,25 +55,41 @@ export function followConversations(until) {
     let note = missed ? `${count(missed)} messages passed too fast to be shown.` : '';
     if (elements.every(({ hidden }) => hidden)) note = 'No conversation has that text.';
     if (elements.length === 0) note = 'Listening. Messages appear here as agents send them, while this page is open.';
-    write(byId('conversations-note'), note);
+    if (held.length > 0) note = `Held, with ${count(held.length)} more to show.`;
+    write(byId('conversations-note'), trouble || note);
+  }
+
+  function release() {
+    if (hold.ariaPressed !== 'true') held.splice(0).forEach(add);
+    filter();
   }
 
   /** @param {Mail} mail */
   function take(mail) {
     if (last > 0) missed += mail.missed;
     last = mail.last;
-    mail.messages.forEach(add);
-    filter();
+    trouble = '';
+    held.push(...mail.messages);
+    missed += held.splice(0, held.length - MOST_HELD).length;
+    release();
   }
 
   list.replaceChildren();
   filter();
   input('mail-search').oninput = filter;
-  hold.onclick = () => { hold.ariaPressed = String(hold.ariaPressed !== 'true'); };
+  hold.ariaPressed = 'false';
+  hold.onclick = () => {
+    hold.ariaPressed = String(hold.ariaPressed !== 'true');
+    release();
+  };
+  // It asks even while the list is held, since the server listens only while it is asked.
   return new Poll(until, async () => {
-    if (hold.ariaPressed === 'true') return POLL_MS;
     const mail = await get('messages', { after: last });
     if (!until.aborted) take(mail);
     return POLL_MS;
-  }, () => { last = 0; });
+  }, (failure) => {
+    if (failure.status === 0) last = 0; // The next server counts anew.
+    trouble = sentence(failure.message);
+    filter();
+  });
 }

@@ -30,8 +30,8 @@ export class WorldView {
     this.stage = stage;
     this.until = until;
     this.isReplay = 'replay' in source;
-    this.mayCommand = false;
-    this.hasReplay = false;
+    /** @type {Session?} */
+    this.session = null;
     /** @type {Layout?} */
     this.layout = null;
     /** @type {Frame?} */
@@ -91,8 +91,7 @@ export class WorldView {
 
   /** @param {Session} session */
   admit(session) {
-    this.mayCommand = session.may_command;
-    this.hasReplay = session.replay !== null;
+    this.session = session;
     this.showPanels();
   }
 
@@ -233,12 +232,12 @@ export class WorldView {
   }
 
   showPanels() {
-    if (!this.frame || !this.building) return;
+    if (!this.frame || !this.building || !this.session) return;
     const { head } = this.frame;
-    this.controls.show(head);
+    this.controls.show(head, this.session);
     this.progress.show(head);
     this.building.floors.show(head);
-    this.building.sites.show(head, this.mayCommand);
+    this.building.sites.show(head, this.session.may_command);
   }
 
   /** Repaints the stage once, however often it is asked before the browser is ready. */

@@ -12,7 +12,7 @@ export class Chart {
     this.element.classList.add('chart');
     this.under = this.addPath('under');
     this.curve = this.addPath('curve');
-    this.cursor = this.addPath('cursor');
+    this.rules = { alarm: this.addPath('alarm'), cursor: this.addPath('cursor') };
     this.span = 1;
   }
 
@@ -33,8 +33,9 @@ export class Chart {
     this.under.setAttribute('d', points && `M${xs[0]},${SIZE} ${points} V${SIZE}Z`);
   }
 
-  /** @param {number?} time */
-  point(time) {
-    this.cursor.setAttribute('d', time === null ? '' : `M${Math.round((SIZE * time) / this.span)},0 V${SIZE}`);
+  /** @param {'alarm' | 'cursor'} name @param {number?} time */
+  rule(name, time) {
+    const x = Math.round(SIZE * Math.min(Number(time) / this.span, 1));
+    this.rules[name].setAttribute('d', time === null ? '' : `M${x},0 V${SIZE}`);
   }
 }

@@ -28,5 +28,8 @@ export function showLegend({ keys }, head, hasWebGl) {
   fill(byId('bands'), DENSITY_BANDS, ({ above, hue }) => swatch('', hue, String(above)));
   byId('density-legend').hidden = !head.density;
   if (head.density) write(byId('density-unit'), `per m², in ${head.density.cell} m squares`);
+  for (const control of byId('layers').querySelectorAll('[name=colour], #trails, #density')) {
+    control.toggleAttribute('disabled', !hasWebGl);
+  }
   write(byId('caveat'), caveatOf(head, hasWebGl));
 }

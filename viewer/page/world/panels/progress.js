@@ -16,7 +16,7 @@ export class Progress {
     const top = Math.max(1, ...left);
     this.chart.plot('People left over time', times, left, top);
     write(byId('left-top'), count(top));
-    write(byId('left-end'), clock(times[times.length - 1] || 0, 0));
+    write(byId('left-end'), clock(times[times.length - 1] || 0));
   }
 
   /** @param {FrameHead} head */
@@ -25,6 +25,7 @@ export class Progress {
     write(byId('left'), count(head.left));
     write(byId('arrived'), count(head.arrived));
     write(byId('alarm-time'), head.alarm_s === null ? '' : `alarm at ${clock(head.alarm_s, 0)}`);
-    this.chart.point(this.isReplay ? head.time_s : null);
+    this.chart.rule('alarm', head.alarm_s);
+    this.chart.rule('cursor', this.isReplay ? head.time_s : null);
   }
 }

@@ -73,7 +73,7 @@ export class Sites {
       row.toggle.ariaLabel = `${verb} ${row.name}`;
       row.toggle.disabled = !mayCommand;
       row.state.hidden = !row.isClosed;
-      row.chart.point(this.isReplay ? head.time_s : null);
+      row.chart.rule('cursor', this.isReplay ? head.time_s : null);
     }
   }
 }

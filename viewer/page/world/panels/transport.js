@@ -17,9 +17,9 @@ function offerSpeeds(speeds) {
 function arrange(isReplay) {
   byId('timeline').hidden = !isReplay;
   button('alarm').hidden = isReplay;
-  for (const id of ['status', 'hint', 'replay-offer']) byId(id).hidden = true;
+  for (const id of ['status', 'hint', 'over']) byId(id).hidden = true;
   for (const id of ['play', 'step', 'speed']) byId(id).toggleAttribute('disabled', !isReplay);
-  offerSpeeds(SPEEDS);
+  offerSpeeds(isReplay ? SPEEDS : [...SPEEDS, 0]);
   select('speed').value = '1';
 }
 
@@ -32,7 +32,6 @@ function showPlay(isMoving, verb) {
 export class LiveControls {
   /** @param {WorldView} view */
   constructor(view) {
-    this.view = view;
     this.isMoving = false;
     this.worldSpeed = NaN;
     arrange(false);
@@ -50,17 +49,14 @@ export class LiveControls {
     return undefined;
   }
 
-  /** @param {FrameHead} head */
-  show({ status, speed, alarm_s: alarm }) {
-    const { mayCommand, hasReplay } = this.view;
+  /** @param {FrameHead} head @param {Session} session */
+  show({ status, speed, alarm_s: alarm }, { may_command: mayCommand, is_over: isOver, replay }) {
     this.isMoving = status === 'running';
     if (this.isMoving && speed !== this.worldSpeed) {
-      this.worldSpeed = speed;
       offerSpeeds([...new Set([...SPEEDS, speed || 1])].sort((a, b) => a - b).concat(0));
       select('speed').value = String(speed);
-    } else if (Number.isNaN(this.worldSpeed)) {
-      offerSpeeds([...SPEEDS, 0]);
     }
+    this.worldSpeed = this.isMoving ? speed : NaN;
     showPlay(this.isMoving, 'Run');
     button('play').disabled = !mayCommand;
     select('speed').disabled = !mayCommand;
@@ -68,8 +64,9 @@ export class LiveControls {
     button('alarm').disabled = !mayCommand || alarm !== null;
     write(byId('status'), status === 'stopped' ? 'paused' : status);
     Object.assign(byId('status'), { className: `badge ${status}`, hidden: false });
-    byId('hint').hidden = mayCommand || hasReplay;
-    byId('replay-offer').hidden = !hasReplay;
+    byId('hint').hidden = mayCommand || isOver;
+    byId('over').hidden = !isOver;
+    byId('to-replay').hidden = replay === null;
   }
 }
 
