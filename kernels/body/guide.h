@@ -149,14 +149,6 @@ typedef struct {
     float beyond; /* Stands for what is left to go where they end. */
 } muster_bearings;
 
-MUSTER_FN muster_bearings muster_take_bearings(const muster_ward *ward, const muster_mesh *meshes,
-                                               const muster_field *fields, float beyond)
-{
-    const muster_mesh *mesh = &meshes[ward->size];
-    muster_bearings bearings = {mesh, fields, muster_mesh_locate(mesh, ward->here), beyond};
-    return bearings;
-}
-
 MUSTER_FN muster_vec2 muster_choose_aim(const muster_ward *ward, muster_bearings on, muster_way way)
 {
     const float berth = ward->rows->berth[ward->row];
@@ -174,10 +166,9 @@ MUSTER_FN bool muster_guide_towards(const muster_ward *ward, muster_bearings on,
     const muster_scene *scene = &ward->tick->scene;
     if (goal >= 0 && scene->sites[goal].closed)
         return false;
-    if (goal >= 0 && muster_guide_last_stretch(ward, goal))
-        return true;
-    for (uint32_t site = 0; goal < 0 && site < scene->site_count; site++)
-        if (scene->sites[site].is_exit && muster_guide_last_stretch(ward, (int32_t)site))
+    const int32_t last = goal >= 0 ? goal : (int32_t)scene->site_count - 1;
+    for (int32_t site = goal >= 0 ? goal : 0; site <= last; site++)
+        if ((goal >= 0 || scene->sites[site].is_exit) && muster_guide_last_stretch(ward, site))
             return true;
 
     const muster_field *field = &on.fields[muster_field_slot(scene->site_count, ward->size, goal)];
@@ -204,34 +195,45 @@ MUSTER_FN bool muster_guide_on(const muster_ward *ward, muster_bearings on, int3
     return true;
 }
 
-/* Returns false if it is cut off. With `any_exit`, any open exit will do for an exit of its own. */
+/* The ways that an agent tries in turn: round the hazards, out of or through them, and any. */
+enum { MUSTER_SAFE_WAYS, MUSTER_ESCAPES, MUSTER_PLAIN_WAYS };
+
+MUSTER_FN muster_bearings muster_bearings_on(const muster_ward *ward, int ways)
+{
+    const muster_scene *scene = &ward->tick->scene;
+    const muster_mesh *meshes = ways == MUSTER_SAFE_WAYS ? scene->hazards.meshes : scene->meshes;
+    const muster_bearings on = {
+        &meshes[ward->size],
+        ways == MUSTER_SAFE_WAYS ? scene->hazards.fields
+        : ways == MUSTER_ESCAPES ? scene->hazards.escapes
+                                 : scene->fields,
+        muster_mesh_locate(&meshes[ward->size], ward->here),
+        ways == MUSTER_ESCAPES ? MUSTER_LONGEST_WAY_M : 0.0f,
+    };
+    return on;
+}
+
+/* Returns false if it is cut off. With `any_exit`, any open exit will do for an exit of its own.
+ * All this is inlined, so each further call of muster_guide_on would add much to the build. */
 MUSTER_FN bool muster_guide_walking(const muster_ward *ward, bool any_exit)
 {
     const muster_scene *scene = &ward->tick->scene;
-    const muster_hazard_ways *hazards = &scene->hazards;
     const int32_t goal = ward->rows->goal[ward->row];
     any_exit &= goal < 0 || scene->sites[goal].is_exit;
-    if (hazards->meshes) {
-        muster_bearings safe = muster_take_bearings(ward, hazards->meshes, hazards->fields, 0.0f);
-        if (muster_guide_on(ward, safe, goal, any_exit))
-            return true;
-        if (muster_guide_towards(
-                ward,
-                muster_take_bearings(ward, scene->meshes, hazards->escapes, MUSTER_LONGEST_WAY_M),
-                any_exit ? -1 : goal)) {
-            muster_tell(ward->tick, ward->rows->id[ward->row],
-                        safe.footing.triangle < 0 ? MUSTER_REPORT_IN_HAZARD
-                                                  : MUSTER_REPORT_NO_SAFE_WAY,
-                        -1);
+    bool was_on_mesh = false;
+    for (int ways = scene->hazards.meshes ? MUSTER_SAFE_WAYS : MUSTER_PLAIN_WAYS;
+         ways <= MUSTER_PLAIN_WAYS; ways++) {
+        const muster_bearings on = muster_bearings_on(ward, ways);
+        if (muster_guide_on(ward, on, ways == MUSTER_ESCAPES && any_exit ? -1 : goal, any_exit)) {
+            if (ways == MUSTER_ESCAPES)
+                muster_tell(ward->tick, ward->rows->id[ward->row],
+                            was_on_mesh ? MUSTER_REPORT_NO_SAFE_WAY : MUSTER_REPORT_IN_HAZARD, -1);
             return true;
         }
+        was_on_mesh = on.footing.triangle >= 0;
     }
-
-    const muster_bearings plain = muster_take_bearings(ward, scene->meshes, scene->fields, 0.0f);
-    if (muster_guide_on(ward, plain, goal, any_exit))
-        return true;
     const uint32_t activity = ward->rows->activity[ward->row];
-    if (plain.footing.triangle >= 0 || (activity != MUSTER_WALKING && activity != MUSTER_ARRIVING))
+    if (was_on_mesh || (activity != MUSTER_WALKING && activity != MUSTER_ARRIVING))
         return false;
     /* Squeezed into a gap that routes avoid, it goes on towards its last aim. */
     muster_ward_direct(ward, MUSTER_WALKING, muster_ward_aim(ward), 0.0f);

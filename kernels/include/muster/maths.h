@@ -11,8 +11,8 @@
 /* Marks a function that runs inside kernels. */
 #ifdef __CUDACC__
 #define MUSTER_FN static __host__ __device__ __forceinline__
-#elif defined(__SANITIZE_ADDRESS__) /* Instrumented and inlined, a kernel takes minutes to build. \
-                                     */
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+/* Instrumented and inlined, a kernel takes minutes to build. */
 #define MUSTER_FN static inline __attribute__((unused))
 #else
 #define MUSTER_FN static inline __attribute__((always_inline, unused))
