@@ -253,6 +253,13 @@ def test_a_run_is_watched_and_then_replayed(visit, muster, scenario):
     running.request("POST", hurry, {"Authorization": f"Bearer {running.token}"})
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.get_by_role("slider", name="Time")).to_be_visible()
+    running.get("path", replay=1, **dict.fromkeys(("from", "to"), f"0,{LOW[0] + 1},{LOW[1] + 1}"))
+    page.get_by_role("link", name="Platform").click()
+    expect(page.locator("#worlds a")).to_have_count(2)  # The run's, and one for that path.
+    page.locator("#worlds a").last.click()
+    expect(page.get_by_text("Read-only")).to_be_visible()
+    page.get_by_label("World or replay").select_option(index=0)
+    expect(page.locator("#source option")).to_have_count(2)
     page.close()
     running.process.send_signal(signal.SIGINT)
     muster.finish(running.process)
@@ -282,6 +289,7 @@ def test_floors_are_switched(visit, viewer, muster):
     expect(page.locator("#floors button")).to_have_text(["All16", "first12", "ground4"])
     assert_colour(page, "g0")
     assert_colour(page, "g1")
+    assert len(Picture(page).discs("stair")[0]) == 4  # Labels on floors, and none on flights.
     press(page, "first 12")
     assert_colour(page, "g1", False)
     page.locator("#stage").press("PageDown")
@@ -290,6 +298,10 @@ def test_floors_are_switched(visit, viewer, muster):
     assert_discs(page, "g1", project(frame.points[frame.people["floor"] == 0]))
     page.keyboard.press("PageUp")
     expect(page.get_by_role("button", pressed=True)).to_have_text("first12")
+    viewer.post("step", world="house", count=160)
+    flights = viewer.frame(world="house")["by_floor"][2:]
+    assert any(flights)
+    expect(page.locator("#on-stairs")).to_have_text(str(sum(flights)))
 
 
 def test_a_crowd_beyond_the_limit_is_called_a_sample(visit, viewer, muster):

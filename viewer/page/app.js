@@ -39,7 +39,10 @@ function open(address, title) {
 
 /** @param {Session} session @param {string[]} worlds */
 function route(session, worlds) {
-  const options = worlds.map((name) => [addressOf(name), name]);
+  // A run offers its own world, and not the one that its replay sets up for paths.
+  const options = worlds
+    .filter((name) => session.world === null || name === session.world || addressOf(name) === location.hash)
+    .map((name) => [addressOf(name), name]);
   if (session.replay !== null) options.push([REPLAY, `Replay of ${session.replay}`]);
   offer(sources, options);
   sources.hidden = options.length === 0;

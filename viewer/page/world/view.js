@@ -91,7 +91,8 @@ export class WorldView {
 
   /** @param {Session} session */
   admit(session) {
-    this.session = session;
+    const isAnothers = session.world !== null && 'world' in this.source && this.source.world !== session.world;
+    this.session = isAnothers ? { ...session, may_command: false, is_over: false } : session;
     this.showPanels();
   }
 

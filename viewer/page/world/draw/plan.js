@@ -28,8 +28,8 @@ function featureOf(name, type, index, wkt, tile) {
   return { name, type, index, isArea, path: pathOf(lines, tile.dx, tile.dy), anchor, side };
 }
 
-/** @param {Description} description @param {Tile} tile */
-function featuresOn({ floors, sites, zones }, tile) {
+/** @param {Description} description @param {Tile} tile @param {boolean} isAlone */
+function featuresOn({ floors, sites, zones }, tile, isAlone) {
   /** @type {Feature[]} */
   const features = [];
   zones.forEach(({ name, floor, wkt }, index) => {
@@ -42,7 +42,9 @@ function featuresOn({ floors, sites, zones }, tile) {
     const index = sites.findIndex((site) => site.type === 'stair' && site.name === name);
     for (const [arrow, end] of Object.entries(stair ? { '↓': stair.top, '↑': stair.bottom } : {})) {
       if (end.floor === tile.name) features.push(featureOf(`${arrow} ${name}`, 'stair', index, end.wkt, tile));
-      if (floor === tile.floor) features.push(featureOf(`to ${end.floor}`, 'stair', index, end.stair_wkt, tile));
+      if (floor !== tile.floor) continue;
+      // Among others, a flight has no room at its ends for labels.
+      features.push(featureOf(isAlone ? `to ${end.floor}` : '', 'stair', index, end.stair_wkt, tile));
     }
   });
   return features;
@@ -54,7 +56,7 @@ export class Plan {
     this.layout = layout;
     this.walls = new Path2D();
     for (const { rings, dx, dy } of layout.tiles) this.walls.addPath(pathOf(rings, dx, dy));
-    this.features = layout.tiles.flatMap((tile) => featuresOn(layout.description, tile));
+    this.features = layout.tiles.flatMap((tile) => featuresOn(layout.description, tile, layout.tiles.length === 1));
   }
 
   /** @param {Pen} pen @param {FrameHead} head */
@@ -70,7 +72,7 @@ export class Plan {
       const { name, type, index } = feature;
       if (type !== 'zone') {
         const isShut = closed.includes(index);
-        return { ...feature, isShut, hue: isShut ? 'bad' : type, name: isShut ? `${name} · closed` : name };
+        return { ...feature, isShut, hue: isShut ? 'bad' : type, name: isShut && name ? `${name} · closed` : name };
       }
       const isShut = !active.includes(index);
       const hue = this.layout.description.zones[index].hazard && !isShut ? 'bad' : 'zone';
@@ -89,7 +91,7 @@ export class Plan {
     }
 
     for (const [type, least] of Object.entries(LABEL_FROM_PX_PER_M)) {
-      for (const { name, anchor, side, hue, isShut } of styled.filter((each) => each.type === type)) {
+      for (const { name, anchor, side, hue, isShut } of styled.filter((each) => each.type === type && each.name)) {
         if (scale >= least || (isShut && type === 'door')) pen.label(name, anchor, side, hue);
       }
     }

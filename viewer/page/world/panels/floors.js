@@ -22,6 +22,7 @@ export class Floors {
       choiceOf('All', [...levels, ...stairs]),
       ...[...levels, ...stairs].map((index) => choiceOf(floors[index].name, [index])),
     ];
+    this.stairs = stairs;
     this.chosen = 0;
     this.onChoice = onChoice;
     const elements = this.choices.map(({ element }) => element);
@@ -44,8 +45,10 @@ export class Floors {
 
   /** @param {FrameHead} head */
   show(head) {
+    const peopleOn = (/** @type {number[]} */ some) => count(some.reduce((sum, on) => sum + head.by_floor[on], 0));
+    write(byId('on-stairs'), peopleOn(this.stairs));
     this.choices.forEach(({ shown, heads, element }, choice) => {
-      write(heads, count(shown.reduce((sum, floor) => sum + head.by_floor[floor], 0)));
+      write(heads, peopleOn(shown));
       element.ariaPressed = String(choice === this.chosen);
     });
   }

@@ -62,7 +62,7 @@ export class LiveControls {
     select('speed').disabled = !mayCommand;
     button('step').disabled = !mayCommand || this.isMoving;
     button('alarm').disabled = !mayCommand || alarm !== null;
-    write(byId('status'), status === 'stopped' ? 'paused' : status);
+    write(byId('status'), status === 'stopped' && !isOver ? 'paused' : status);
     Object.assign(byId('status'), { className: `badge ${status}`, hidden: false });
     byId('hint').hidden = mayCommand || isOver;
     byId('over').hidden = !isOver;
