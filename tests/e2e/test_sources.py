@@ -22,7 +22,7 @@ LATE = "{name: late, floor: first, count: 6, party: 2, population: imo, enter: {
 
 def test_a_source_upstairs_is_recorded_from_each_entry_on(muster):
     scenario = muster.write("s.yaml", STOREYS + f"groups: [{LATE}, {{floor: ground, count: 2}}]")
-    assert muster.json("check", scenario)["max_flows"] == {"out": 1.17}
+    assert muster.json("check", scenario)["max_flows"] == {"out": 1.17, "east": 1.717}
     summary = muster.json("run", scenario, "--out", "out")
     assert (summary["arrived"], summary["cautions"]) == (8, [])
 
