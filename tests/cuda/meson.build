@@ -24,7 +24,7 @@ stand_in = shared_library('cuda', 'stand_in/driver.c', 'declarations.c',
 on_stand_in = {'LD_LIBRARY_PATH': meson.current_build_dir(), 'CUDA_VISIBLE_DEVICES': '0'}
 
 test('parity on the stand-in', parity, args: ['--agents', '500', '--ticks', '30'],
-  env: on_stand_in, depends: [stand_in, stand_in_device])
+  env: on_stand_in, depends: [stand_in, stand_in_device], suite: 'slow')
 
 if check_dep.found()
   kinds_for_tests = static_library('test_kinds', test_kinds, gpu_images.process(test_kinds),

@@ -43,6 +43,7 @@ def test_people_who_meet_in_single_file_sort_it_out(muster):
     assert min(evacuate(muster, plan, exits, groups).gaps()) > 0.29
 
 
+@pytest.mark.slow
 def test_nobody_enters_a_pillar_before_the_door(muster):
     plan = two_rooms((4.5, 5.5)) - Point(8.9, 5).buffer(0.4)
     tracks = evacuate(muster, plan, FAR_END, [{"count": 150, "area": box(2, 0, 10, 10)}])

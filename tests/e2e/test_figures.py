@@ -63,6 +63,7 @@ def test_a_known_density_is_found_up_to_the_wall_and_not_beyond(muster):
     assert "so there is no share to judge by" in page_of(muster).source
 
 
+@pytest.mark.slow
 def test_places_are_ranked_and_judged_by_the_time_since_the_alarm(muster):
     stand_in_ranks(muster, 9, 10)
     summary = run(muster, TWIN_ROOMS + "events: [{at: 5, alarm: true}]")

@@ -9,10 +9,12 @@ KINDS = ["continuum", "orca", "clearpath"]
 
 # On these seeds, those who pass through a place could sweep off one who rests there.
 SWEEPING = [("lanes", "clearpath", seed) for seed in (2, 3, 8)]
+CASES = [(name, kind, 1) for name in SCENES for kind in KINDS] + SWEEPING
 
 
 @pytest.mark.parametrize(
-    ("name", "kind", "seed"), [(name, kind, 1) for name in SCENES for kind in KINDS] + SWEEPING
+    ("name", "kind", "seed"),
+    [pytest.param(*case, marks=[] if case[0] == "alarm" else pytest.mark.slow) for case in CASES],
 )
 def test_all_arrive_clear_of_walls_and_of_each_other(muster, name, kind, seed):
     scene = play(muster, name, kind, seed)

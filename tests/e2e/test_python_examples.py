@@ -13,6 +13,7 @@ def printed_by(*words):
     return out
 
 
+@pytest.mark.slow
 def test_one_warning_empties_the_market():
     out = printed_by("examples/word-of-mouth/warn.py")
     standing = [int(count) for count in re.findall(r"(?m)^ ?\d+ s +(\d+)", out)]

@@ -187,6 +187,7 @@ def test_smaller_people_who_are_yet_to_come_sway_nobodys_choice_of_exit(platform
             assert live.run(until_s=21).state_hash == written.run(until_s=21).state_hash
 
 
+@pytest.mark.slow
 def test_the_steward_example_is_the_scenario_with_its_events(platform):
     out, _ = finish(start_python("examples/steward/steward.py", cwd=ROOT))
     queue, at = re.search(r"(\d+) queue at the front at (\S+) s", out).groups()

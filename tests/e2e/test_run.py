@@ -142,6 +142,7 @@ def test_a_run_that_the_daemons_disk_cuts_short_fails_and_keeps_its_results(
 
 
 @pytest.mark.threaded
+@pytest.mark.slow
 def test_the_hash_depends_on_neither_daemon_nor_threads(muster, start_daemon, scratch):
     hall = "plan: POLYGON ((0 0, 60 0, 60 60, 0 60, 0 0))\ngroups: [{count: 5000}]\n"
     scenario = muster.write("hall.yaml", hall + "exits:\n  out: LINESTRING (0 20, 0 40)\n")

@@ -53,6 +53,7 @@ def tune(muster, scenario, *words, code=0):
     return found
 
 
+@pytest.mark.slow
 def test_it_recovers_the_parameter_that_gave_a_flow(muster):
     aim = "tune:\n  params: {time_gap: [0.4, 2]}\n  for: {flow: %g, at: gate}\n"
     known = DOOR + "    params: {time_gap: 1.4}\n" + aim % 1

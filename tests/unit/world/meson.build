@@ -6,7 +6,8 @@ foreach name : [
   'course', 'gates', 'people', 'occupancy', 'shrinking', 'roaming', 'life', 'mail', 'word_of_mouth',
   'bodies', 'seeking', 'grid', 'orders', 'squad', 'zones', 'choice']
   test(name, executable('test_' + name, 'test_' + name + '.c',
-    link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)
+    link_with: worlds, dependencies: world_test_needs),
+    suite: name == 'choice' ? 'slow' : 'world', timeout: 120)
 endforeach
 
 test('building', executable('test_building', files('building/main.c', 'building/caps.c',

@@ -7,5 +7,5 @@ rooms_dep = declare_dependency(
 
 foreach name : ['shortest', 'properties', 'published']
   test('navmesh_' + name, executable('test_' + name, 'test_' + name + '.c', 'planner.c',
-    dependencies: [unit_dep, rooms_dep]), suite: 'paths', timeout: 120)
+    dependencies: [unit_dep, rooms_dep]), suite: name == 'published' ? 'slow' : 'paths', timeout: 120)
 endforeach

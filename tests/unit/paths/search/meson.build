@@ -1,4 +1,4 @@
 foreach name : ['planners', 'properties', 'published']
   test('search_' + name, executable('test_' + name, 'test_' + name + '.c', 'site.c',
-    dependencies: grid_oracle_dep), suite: 'paths', timeout: 120)
+    dependencies: grid_oracle_dep), suite: name == 'published' ? 'slow' : 'paths', timeout: 120)
 endforeach
