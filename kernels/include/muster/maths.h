@@ -11,7 +11,7 @@
 /* Marks a function that runs inside kernels. */
 #ifdef __CUDACC__
 #define MUSTER_FN static __host__ __device__ __forceinline__
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#elif defined(__SANITIZE_ADDRESS__)
 /* Instrumented and inlined, a kernel takes minutes to build. */
 #define MUSTER_FN static inline __attribute__((unused))
 #else
