@@ -173,3 +173,11 @@ muster_excerpt muster_excerpt_of(const char *text)
         memcpy(excerpt.text + length, "...", sizeof "...");
     return excerpt;
 }
+
+uint64_t muster_text_hash(const char *text)
+{
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3u;
+    return hash;
+}

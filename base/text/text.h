@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -36,5 +37,8 @@ typedef struct {
 } muster_excerpt;
 
 muster_excerpt muster_excerpt_of(const char *text);
+
+/* FNV-1a. Studies store it, so it must stay as it is. */
+uint64_t muster_text_hash(const char *text);
 
 #endif

@@ -109,6 +109,13 @@ char *text_csv_field(const char *text)
     return field;
 }
 
+void text_write_csv(FILE *out, const char *text)
+{
+    char *field = text_csv_field(text);
+    fputs(field, out);
+    free(field);
+}
+
 number_text text_count(uint64_t count)
 {
     char digits[NUMBER_TEXT_SIZE];

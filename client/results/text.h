@@ -30,6 +30,7 @@ void text_write_html(FILE *out, const char *text);
 
 /* A CSV field, to be freed, that a spreadsheet shows as text and never evaluates. */
 char *text_csv_field(const char *text) __attribute__((returns_nonnull));
+void text_write_csv(FILE *out, const char *text);
 
 enum { NUMBER_TEXT_SIZE = 32 };
 

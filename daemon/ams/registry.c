@@ -1,17 +1,15 @@
 #include "daemon/ams/registry.h"
 
 #include "base/memory.h"
+#include "base/text/text.h"
 
 #define DEFAULT_LEASE_S 5.0
 
-/* FNV-1a. zhashx doubles its table whenever a chain grows long, which names like a1, a2, ... make
+/* zhashx doubles its table whenever a chain grows long, which names like a1, a2, ... make
  * happen under its own hash. */
 static size_t hash_name(const void *name)
 {
-    uint64_t hash = 0xcbf29ce484222325u;
-    for (const unsigned char *c = name; *c; c++)
-        hash = (hash ^ *c) * 0x100000001b3u;
-    return (size_t)hash;
+    return (size_t)muster_text_hash(name);
 }
 
 muster_registry muster_registry_open(void)

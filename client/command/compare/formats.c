@@ -32,7 +32,7 @@ char *comparison_kinds_csv(const comparison *match)
 
     for (size_t k = 0; k < match->kinds.count; k++) {
         const tally *all = &match->kinds.items[k].all;
-        csv_write_text(out, match->kinds.items[k].kind->name);
+        text_write_csv(out, match->kinds.items[k].kind->name);
         fprintf(out, ",%zu", all->count);
         for (run_end end = 0; end < END_COUNT; end++)
             fprintf(out, ",%zu", all->ends[end]);
@@ -51,14 +51,10 @@ char *comparison_runs_csv(const comparison *match)
 {
     text_stream text;
     FILE *out = text_stream_open(&text);
-    fputs("kind,seed,status,arrived", out);
-    for (figure_id id = 0; id < FIGURE_COUNT; id++)
-        if (COMPARED_FIGURES & FIGURE_BIT(id))
-            fprintf(out, ",%s", figure_specs[id].key);
-    fputs(",reason\n", out);
+    outcome_write_csv_headings(out, "kind", COMPARED_FIGURES);
     for (size_t k = 0; k < match->kinds.count; k++)
         for (size_t i = 0; i < match->run_count; i++) {
-            csv_write_text(out, match->kinds.items[k].kind->name);
+            text_write_csv(out, match->kinds.items[k].kind->name);
             outcome_write_csv(out, &match->kinds.items[k].runs[i], COMPARED_FIGURES);
         }
     return text_stream_close(&text);

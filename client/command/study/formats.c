@@ -64,7 +64,7 @@ char *study_cases_csv(const study *work)
           out);
     for (const study_case *one = work->cases; one < work->cases + work->case_count; one++) {
         const statistics *time = &one->egress;
-        csv_write_text(out, one->label ? one->label : "");
+        text_write_csv(out, one->label ? one->label : "");
         fprintf(out, ",%zu", one->all.count);
         for (run_end end = 0; end < END_SKIPPED; end++)
             fprintf(out, ",%zu", one->all.ends[end]);
@@ -83,11 +83,11 @@ char *study_runs_csv(const study *work)
 {
     text_stream text;
     FILE *out = text_stream_open(&text);
-    fputs("value,seed,status,arrived,egress_time_s,collisions,reason\n", out);
+    outcome_write_csv_headings(out, "value", STUDIED_FIGURES);
     for (size_t job = 0; job < work->run_count; job++) {
         const outcome *run = &work->runs[job];
         const char *label = study_case_of(work, job)->label;
-        csv_write_text(out, label ? label : "");
+        text_write_csv(out, label ? label : "");
         outcome_write_csv(out, run, STUDIED_FIGURES);
     }
     return text_stream_close(&text);

@@ -5,15 +5,6 @@
 
 #include "client/command/progress.h"
 
-/* FNV-1a. */
-static uint64_t hash_text(const char *text)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
-    return hash;
-}
-
 /* The scenario counts by its words, so a comment or a move to another folder changes nothing. */
 static uint64_t fingerprint_of(const study *work, const muster_tree *variant,
                                const muster_description *description)
@@ -26,7 +17,7 @@ static uint64_t fingerprint_of(const study *work, const muster_tree *variant,
     for (size_t i = 0; description->input_count > 0 && i < description->inputs[0]->file_count; i++)
         fputs(description->inputs[0]->files[i]->sha256, out);
     char *inputs = text_stream_close(&text);
-    uint64_t fingerprint = hash_text(inputs);
+    uint64_t fingerprint = muster_text_hash(inputs);
     free(inputs);
     return fingerprint;
 }

@@ -37,13 +37,6 @@ muster_status files_save_json(const char *folder, const char *name, const json_t
     return files_save(folder, name, text_stream_close(&text), error);
 }
 
-void csv_write_text(FILE *out, const char *text)
-{
-    char *field = text_csv_field(text);
-    fputs(field, out);
-    free(field);
-}
-
 void csv_add_number(FILE *out, double value)
 {
     fprintf(out, ",%s", isfinite(value) ? text_number(value, 4).text : "");

@@ -11,7 +11,6 @@ muster_status files_save(const char *folder, const char *name, char *text, muste
 muster_status files_save_json(const char *folder, const char *name, const json_t *value,
                               muster_error *error);
 
-void csv_write_text(FILE *out, const char *text);
 /* After a comma. The cell is empty unless the number is finite. */
 void csv_add_number(FILE *out, double value);
 

@@ -102,6 +102,15 @@ json_t *outcome_to_json(const outcome *run, figure_set figures)
     return object;
 }
 
+void outcome_write_csv_headings(FILE *out, const char *first, figure_set figures)
+{
+    fprintf(out, "%s,seed,status,arrived", first);
+    for (figure_id id = 0; id < FIGURE_COUNT; id++)
+        if (figures & FIGURE_BIT(id))
+            fprintf(out, ",%s", figure_specs[id].key);
+    fputs(",reason\n", out);
+}
+
 void outcome_write_csv(FILE *out, const outcome *run, figure_set figures)
 {
     fprintf(out, ",%" PRIu64 ",%s", run->seed, end_names[run->end]);
@@ -110,7 +119,7 @@ void outcome_write_csv(FILE *out, const outcome *run, figure_set figures)
         if (figures & FIGURE_BIT(id))
             csv_add_number(out, run->figures[id]);
     fputc(',', out);
-    csv_write_text(out, run->why ? run->why : "");
+    text_write_csv(out, run->why ? run->why : "");
     fputc('\n', out);
 }
 

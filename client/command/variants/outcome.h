@@ -66,6 +66,7 @@ static inline bool outcome_ran(const outcome *run)
 
 json_t *number_or_null(double value);
 json_t *outcome_to_json(const outcome *run, figure_set figures);
+void outcome_write_csv_headings(FILE *out, const char *first, figure_set figures);
 /* Ends a row with the seed, status, arrivals, figures and reason. */
 void outcome_write_csv(FILE *out, const outcome *run, figure_set figures);
 

@@ -8,9 +8,8 @@
 
 static void put_text(FILE *out, const char *text, char end)
 {
-    char *field = text_csv_field(text);
-    fprintf(out, "%s%c", field, end);
-    free(field);
+    text_write_csv(out, text);
+    fputc(end, out);
 }
 
 /* Leaves the field empty if there is no such figure. */
