@@ -12,6 +12,7 @@ base_dep = declare_dependency(
   dependencies: base_needs)
 
 if not get_option('kernels_only')
+  subdir('sql')
   subdir('yaml')
   install_headers('include/muster/fipa.h', 'include/muster/status.h', subdir: 'muster')
 endif

@@ -5,11 +5,11 @@ report_style = custom_target('report_style',
   command: [embed, '@INPUT@', '@OUTPUT@'])
 
 results_needs = [
-  base_dep, libmuster_dep, dependency('geos'), dependency('jansson'), dependency('sqlite3')]
+  base_dep, libmuster_dep, dependency('geos'), dependency('jansson'), sql_dep]
 
 results_dep = declare_dependency(
   link_with: static_library('results',
-    'cautions.c', 'database.c', 'door_cautions.c', 'folder.c', 'recording_reader.c',
+    'cautions.c', 'door_cautions.c', 'folder.c', 'recording_reader.c',
     'recording_writer.c', 'shapes.c', 'staged_file.c', 'summary.c', 'text.c',
     'collator.c', 'export/export.c', 'export/jupedsim.c', 'export/lines.c',
     'figures/congestion.c', 'figures/csv.c', 'figures/survey.c', 'figures/totals.c',

@@ -6,8 +6,8 @@
 #include <muster/muster.h>
 
 #include "base/memory.h"
+#include "base/sql/database.h"
 #include "client/results/collator.h"
-#include "client/results/database.h"
 
 #define RECORDING_FILE "recording.sqlite"
 

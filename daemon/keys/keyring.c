@@ -11,6 +11,7 @@
 #include "daemon/log.h"
 
 #define SERVER "server"
+#define GATEWAY "gateway"
 
 static const char *const subfolders[] = {
     [MUSTER_OBSERVER] = "observers", [MUSTER_ADMINISTRATOR] = "admins"};
@@ -151,4 +152,24 @@ muster_caller muster_keyring_find(const muster_keyring *keyring, const muster_ke
 muster_role muster_keyring_role(const muster_keyring *keyring, muster_owner owner)
 {
     return keyring->entries.items[owner - MUSTER_FIRST_KEY_OWNER].role;
+}
+
+muster_key muster_keyring_name_owner(const muster_keyring *keyring, muster_owner owner)
+{
+    if (owner >= MUSTER_FIRST_KEY_OWNER)
+        return keyring->entries.items[owner - MUSTER_FIRST_KEY_OWNER].key;
+    return owner == MUSTER_GATEWAY_OWNER ? (muster_key){GATEWAY} : (muster_key){""};
+}
+
+muster_owner muster_keyring_owner_named(muster_keyring *keyring, const char *name)
+{
+    if (strcmp(name, GATEWAY) == 0)
+        return MUSTER_GATEWAY_OWNER;
+    if (!keyring || strlen(name) != MUSTER_KEY_LETTERS)
+        return MUSTER_KEYLESS_OWNER;
+    muster_key key;
+    memcpy(key.text, name, sizeof key.text);
+    if (!find(keyring, &key))
+        MUSTER_PUSH(keyring->entries, (entry){key, MUSTER_NOBODY});
+    return muster_keyring_find(keyring, &key).owner;
 }

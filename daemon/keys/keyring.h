@@ -22,4 +22,9 @@ muster_caller muster_keyring_find(const muster_keyring *keyring, const muster_ke
 /* The present role of an owner that muster_keyring_find has given. */
 muster_role muster_keyring_role(const muster_keyring *keyring, muster_owner owner);
 
+/* An owner's number lasts only while the daemon runs, so files hold this: its public key, "gateway"
+ * or "". Both take NULL for a keyring. A key that is not allowed now keeps what is its own. */
+muster_key muster_keyring_name_owner(const muster_keyring *keyring, muster_owner owner);
+muster_owner muster_keyring_owner_named(muster_keyring *keyring, const char *name);
+
 #endif

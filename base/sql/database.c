@@ -1,10 +1,8 @@
-#include "client/results/database.h"
+#include "base/sql/database.h"
 
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <stdlib.h>
-
-#include "client/results/text.h"
 
 static void note_failure(database *db)
 {
@@ -17,10 +15,11 @@ static void open_with(database *db, const char *path, int flags)
 {
     *db = (database){0};
     /* SQLite would take a name that starts with "file:" for a URI. */
-    char *plain = text_format("%s%s", *path == '/' ? "" : "./", path);
-    if (sqlite3_open_v2(plain, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+    char *plain = sqlite3_mprintf("%s%s", *path == '/' ? "" : "./", path);
+    if (!plain ||
+        sqlite3_open_v2(plain, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         note_failure(db);
-    free(plain);
+    sqlite3_free(plain);
 }
 
 void database_open_staged(database *db, const char *path)
@@ -29,13 +28,24 @@ void database_open_staged(database *db, const char *path)
     database_execute(db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
 }
 
-void database_open_to_read(database *db, const char *path)
+static void open_warily(database *db, const char *path, int flags)
 {
-    open_with(db, path, SQLITE_OPEN_READONLY);
+    open_with(db, path, flags);
     /* A view in a table's place could compute without end. */
     if (!db->failed)
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    database_execute(db, "PRAGMA cell_size_check = ON; BEGIN");
+    database_execute(db, "PRAGMA cell_size_check = ON");
+}
+
+void database_open_to_read(database *db, const char *path)
+{
+    open_warily(db, path, SQLITE_OPEN_READONLY);
+    database_execute(db, "BEGIN");
+}
+
+void database_open_to_update(database *db, const char *path)
+{
+    open_warily(db, path, SQLITE_OPEN_READWRITE);
 }
 
 void database_execute(database *db, const char *sql)
@@ -94,7 +104,8 @@ bool database_close(database *db)
         return !db->failed;
     for (sqlite3_stmt *statement; (statement = sqlite3_next_stmt(db->handle, NULL));)
         sqlite3_finalize(statement);
-    database_execute(db, "COMMIT");
+    if (!sqlite3_get_autocommit(db->handle))
+        database_execute(db, "COMMIT");
     sqlite3_close(db->handle);
     db->handle = NULL;
     return !db->failed;

@@ -1,7 +1,7 @@
 /* SQLite for code that makes many calls and checks once: after the first failure the calls do
  * nothing, and database_close reports it. */
-#ifndef MUSTER_RESULTS_DATABASE_H
-#define MUSTER_RESULTS_DATABASE_H
+#ifndef MUSTER_BASE_SQL_DATABASE_H
+#define MUSTER_BASE_SQL_DATABASE_H
 
 #include <sqlite3.h>
 #include <stdbool.h>
@@ -17,6 +17,8 @@ typedef struct {
 /* For a staged file, which needs no journal. All that follows is one transaction. */
 void database_open_staged(database *db, const char *path);
 void database_open_to_read(database *db, const char *path);
+/* For a file that exists and outlives crashes. No transaction is begun. */
+void database_open_to_update(database *db, const char *path);
 
 void database_execute(database *db, const char *sql);
 
@@ -30,7 +32,7 @@ bool database_step(database *db, sqlite3_stmt *statement);
  * (NAN is stored as NULL), s for text, and b for a pointer to bytes followed by their size_t. */
 void database_insert(database *db, sqlite3_stmt *statement, const char *types, ...);
 
-/* Commits, and closes in any case. False if anything failed. */
+/* Commits what is begun, and closes in any case. False if anything failed. */
 bool database_close(database *db);
 
 #endif

@@ -1,0 +1,2 @@
+daemon_sources += files('database.c')
+daemon_needs += sql_dep
