@@ -11,6 +11,7 @@
 
 #include "daemon/bus/bus.h"
 #include "daemon/kinds/shelf.h"
+#include "daemon/log.h"
 #include "daemon/mtp/gateway.h"
 #include "daemon/options.h"
 #include "daemon/window.h"
@@ -124,14 +125,17 @@ static muster_status serve(muster_options *options, const muster_platform *platf
         status = muster_window_open(&window, options, muster_bus_endpoint(bus, for_viewer),
                                     def.spool_folder, error);
     if (status == MUSTER_OK) {
+        muster_log_flush();
         printf(MUSTER_READY_PREFIX "%s\n", muster_bus_endpoint(bus, 0));
         fflush(stdout);
         serve_until_stopped(bus, stop_fd);
     }
     muster_gateway_close(gateway);
     muster_window_shut(&window);
-    if (!muster_bus_close(bus))
+    if (!muster_bus_close(bus)) {
+        muster_log_flush();
         _exit(EXIT_SUCCESS);
+    }
     muster_window_release(&window);
     return status;
 }
@@ -169,8 +173,10 @@ int main(int argc, char **argv)
 {
     muster_error error;
     muster_status status = run(argc, argv, &error);
-    if (status == MUSTER_OK)
-        return EXIT_SUCCESS;
-    fprintf(stderr, "musterd: %s\n", error.message);
-    return status == MUSTER_INVALID ? EXIT_USAGE : EXIT_FAILURE;
+    if (status != MUSTER_OK)
+        muster_log_error("%s", error.message);
+    muster_log_flush();
+    return status == MUSTER_OK        ? EXIT_SUCCESS
+           : status == MUSTER_INVALID ? EXIT_USAGE
+                                      : EXIT_FAILURE;
 }

@@ -11,7 +11,7 @@ daemon_needs = [
   dependency('libsodium')]
 
 # Each adds to those two lists.
-foreach folder : ['df', 'kinds', 'mtp', 'paths', 'store', 'world_agent']
+foreach folder : ['df', 'kinds', 'monitor', 'mtp', 'paths', 'store', 'world_agent']
   subdir(folder)
 endforeach
 

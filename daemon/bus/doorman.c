@@ -1,14 +1,14 @@
 #include "daemon/bus/doorman.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "daemon/log.h"
+#include "daemon/monitor/vitals.h"
 #include "daemon/quotas.h"
 
 #define KEYED_DOMAIN "keyed"
 #define KEYLESS_DOMAIN "keyless"
 
-enum { HANDSHAKE_MS = 10000, QUIET_S = 1 };
+enum { HANDSHAKE_MS = 10000 };
 
 /* The monitor knows a connection only by its file descriptor, which the next may get. */
 typedef struct {
@@ -27,7 +27,6 @@ struct muster_doorman {
     uint64_t last_number;
     MUSTER_ARRAY(descriptor) descriptors;
     bool is_uneasy;
-    double quiet_until_s; /* So that strangers cannot fill the log. */
 };
 
 muster_doorman *muster_doorman_create(const muster_keyring *keyring)
@@ -161,10 +160,11 @@ static muster_caller recognise(muster_doorman *doorman, zframe_t *const parts[ZA
     muster_key key;
     zmq_z85_encode(key.text, zframe_data(parts[CLIENT_KEY]), MUSTER_KEY_BYTES);
     const muster_caller caller = muster_keyring_find(doorman->keyring, &key);
-    if (caller.role == MUSTER_NOBODY && muster_clock_s() >= doorman->quiet_until_s) {
-        doorman->quiet_until_s = muster_clock_s() + QUIET_S;
-        muster_log("refused the key \"%s\" from %.*s", key.text, (int)zframe_size(parts[ADDRESS]),
-                   (const char *)zframe_data(parts[ADDRESS]));
+    if (caller.role == MUSTER_NOBODY) {
+        muster_vitals_count(MUSTER_KEY_REFUSED);
+        muster_log_warning("refused the key \"%s\" from %.*s", key.text,
+                           (int)zframe_size(parts[ADDRESS]),
+                           (const char *)zframe_data(parts[ADDRESS]));
     }
     return caller;
 }

@@ -83,12 +83,12 @@ static void read_role(muster_keyring *keyring, muster_role role)
     struct dirent **files = NULL;
     const int count = scandir(folder, &files, may_be_a_key, alphasort);
     if (count < 0 && (errno != ENOENT || !subfolder))
-        muster_log("no key in %s is allowed, since it cannot be read: %m", folder);
+        muster_log_error("no key in %s is allowed, since it cannot be read: %m", folder);
     for (int i = 0; i < count; i++) {
         snprintf(path, sizeof path, "%s/%s", folder, files[i]->d_name);
         muster_error error;
         if (allow(keyring, path, role, &error) != MUSTER_OK)
-            muster_log("ignoring %s", error.message);
+            muster_log_warning("ignoring %s", error.message);
         free(files[i]);
     }
     free(files);

@@ -1,6 +1,6 @@
 #include "daemon/mtp/errand.h"
 
-#include "daemon/mtp/log.h"
+#include "daemon/log.h"
 #include "proto/utf8.h"
 
 static Muster__AgentId *addressee_of(const muster_errand *errand, muster_arena *arena)
@@ -56,7 +56,7 @@ static bool say(muster_errand *errand, Muster__Performative act, muster_buffer *
                                 &error) == MUSTER_OK)
             sent = true;
         else
-            muster_log_lost_answer(&error);
+            muster_log_warning("an answer to another platform was not sent: %s", error.message);
     }
     free(content->items);
     muster_arena_release(&arena);

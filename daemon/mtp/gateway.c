@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "daemon/log.h"
 #include "daemon/mtp/address.h"
 #include "daemon/mtp/desk.h"
-#include "daemon/mtp/log.h"
 #include "daemon/mtp/reception.h"
 #include "daemon/names.h"
 #include "proto/fipa/sl/bounce.h"
@@ -100,7 +100,7 @@ static void on_report(void *context, muster_ticket ticket, const muster_error *f
     if (ticket.serial) {
         muster_uplink_settle(&gateway->uplink, ticket.serial, failure);
     } else if (failure) {
-        muster_log_lost_answer(failure);
+        muster_log_warning("an answer to another platform was not sent: %s", failure->message);
         muster_desk_lose(&gateway->desk, ticket.subscription);
     }
 }
@@ -181,10 +181,9 @@ static muster_status start(muster_gateway *gateway, const muster_gateway_def *de
     if (!gateway->running)
         return muster_fail(error, MUSTER_FAILED, "cannot start the gateway's thread");
     if (!gateway->doorway.loopback)
-        fprintf(stderr,
-                "musterd: whoever can reach %s can write to this platform's agents, under any "
-                "foreign name; keep it behind a firewall\n",
-                gateway->doorway.url);
+        muster_log_warning("whoever can reach %s can write to this platform's agents, under any "
+                           "foreign name; keep it behind a firewall",
+                           gateway->doorway.url);
     return MUSTER_OK;
 }
 
