@@ -4,7 +4,8 @@ daemon_sources = files('main.c', 'names.c', 'options.c', 'window.c',
   'bus/bus.c', 'bus/doorman.c', 'bus/endpoint.c', 'bus/entrance.c', 'bus/express.c', 'bus/intake.c',
   'bus/journey.c', 'bus/listener.c', 'bus/poller.c', 'bus/router.c', 'bus/stream.c', 'bus/vetting.c',
   'keys/keyring.c', 'log.c',
-  'mail/actions.c', 'mail/answer.c', 'mail/letter.c', 'mail/mailbox.c', 'mail/outbox.c',
+  'mail/actions.c', 'mail/answer.c', 'mail/answered.c',
+  'mail/letter.c', 'mail/mailbox.c', 'mail/outbox.c',
   'post/backlog.c', 'post/connections.c', 'post/custody.c', 'post/post.c', 'post/sniffers.c')
 daemon_needs = [
   world_dep, agents_dep, proto_dep, viewer_dep, certificate_dep, dependency('libczmq'),

@@ -26,6 +26,7 @@ muster_ams *muster_ams_create(muster_post *post, const muster_platform *platform
         .df = df,
         .worlds = {.platform = platform, .spool_folder = spool_folder, .df = df},
         .registry = muster_registry_open(),
+        .answered = muster_answered_create(),
     };
     return ams;
 }
@@ -45,6 +46,7 @@ void muster_ams_destroy(muster_ams *ams)
     assert(ams->worlds.count == 0);
     muster_registry_close(&ams->registry);
     muster_df_destroy(ams->df);
+    muster_answered_destroy(ams->answered);
     free(ams->mtp_address);
     free(ams);
 }
@@ -176,7 +178,8 @@ void muster_ams_obey(muster_ams *ams, muster_connection *from, muster_letter *le
     if (letter->performative == MUSTER__PERFORMATIVE__CANCEL) {
         muster_letter_answer(letter, &answer,
                              muster_sniffers_cancel(&ams->post->sniffers, letter, &answer.error));
-    } else if (muster_letter_open(letter, MUSTER_TO_AMS)) {
+    } else if (muster_letter_open(letter, MUSTER_TO_AMS) &&
+               muster_answered_admit(ams->answered, letter)) {
         muster_status status = perform(ams, from, &letter, &answer);
         if (letter)
             muster_letter_answer(letter, &answer, status);

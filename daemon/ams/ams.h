@@ -5,6 +5,7 @@
 
 #include "daemon/ams/registry.h"
 #include "daemon/ams/worlds.h"
+#include "daemon/mail/answered.h"
 #include "daemon/post/post.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     muster_df *df;
     muster_worlds worlds;
     muster_registry registry;
+    muster_answered *answered;
     uint64_t names_given;
 } muster_ams;
 

@@ -1,6 +1,7 @@
 #include "daemon/mail/letter.h"
 
 #include "base/memory.h"
+#include "daemon/mail/answered.h"
 #include "daemon/names.h"
 #include "daemon/quotas.h"
 
@@ -31,10 +32,25 @@ muster_letter *muster_letter_create(const muster_origin *origin, const Muster__M
     return letter;
 }
 
+muster_letter *muster_letter_copy_address(const muster_letter *letter)
+{
+    Muster__AgentId sender = MUSTER__AGENT_ID__INIT;
+    sender.name = letter->sender;
+    Muster__Message message = MUSTER__MESSAGE__INIT;
+    message.performative = letter->performative;
+    message.sender = &sender;
+    message.protocol = letter->protocol;
+    message.conversation_id = letter->conversation_id;
+    message.reply_with = letter->reply_with;
+    return muster_letter_create(&letter->origin, &message, letter->receiver);
+}
+
 void muster_letter_destroy(muster_letter *letter)
 {
     if (!letter)
         return;
+    if (letter->answered)
+        muster_answered_abandon(letter);
     muster_letter_drop_request(letter);
     free(letter->content.data);
     free(letter->sender);
@@ -79,6 +95,10 @@ static muster_status read_request(muster_letter *letter, muster_addressee addres
                                     letter->content.len, &letter->arena, error);
     if (!letter->request)
         return MUSTER_INVALID;
+    const size_t id_size = letter->request->id.len;
+    if (id_size != 0 && id_size != MUSTER_REQUEST_ID_BYTES)
+        return muster_fail(error, MUSTER_INVALID, "a request's id must have %d bytes, not %zu",
+                           MUSTER_REQUEST_ID_BYTES, id_size);
     const muster_action *action = muster_action_find(letter->request->action_case);
     if (!action)
         return muster_fail(error, MUSTER_INVALID,
@@ -185,6 +205,8 @@ static void reply_as(const char *agent, const muster_letter *letter,
 void muster_letter_reply(const muster_letter *letter, Muster__Performative performative,
                          const Muster__Reply *reply)
 {
+    if (letter->answered)
+        muster_answered_note(letter, performative, reply);
     reply_as(letter->receiver, letter, performative, reply);
 }
 

@@ -28,11 +28,15 @@ typedef struct muster_letter {
     ProtobufCBinaryData content; /* Until it is opened. */
     Muster__Request *request;    /* Once it is opened. */
     muster_arena arena;
+    struct muster_answered *answered; /* If set, it keeps the answer under `id`. */
+    uint8_t id[MUSTER_REQUEST_ID_BYTES];
 } muster_letter;
 
 /* Copies what it needs of the message. */
 muster_letter *muster_letter_create(const muster_origin *origin, const Muster__Message *message,
                                     const char *receiver);
+/* A new one that is answered in the same way, and holds no request. */
+muster_letter *muster_letter_copy_address(const muster_letter *letter);
 void muster_letter_destroy(muster_letter *letter);
 /* From the peer to the AMS in no conversation, for what must be said outside one. It owns nothing,
  * so its texts may be replaced, and it is not to be destroyed. */

@@ -5,6 +5,10 @@ START_TEST(every_action_has_a_decision_on_who_may_ask)
 {
     const ProtobufCFieldDescriptor *field = &muster__request__descriptor.fields[_i];
     const muster_action *action = muster_action_find(field->id);
+    if (!(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)) {
+        ck_assert_ptr_null(action);
+        return;
+    }
     ck_assert_msg(action, "decide in daemon/mail/actions.c who may ask for '%s'", field->name);
     ck_assert_msg(action->performative != MUSTER__PERFORMATIVE__REQUEST ||
                       action->right != MUSTER_FOR_OBSERVERS,
