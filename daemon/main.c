@@ -140,15 +140,8 @@ static muster_status serve(muster_options *options, const muster_platform *platf
     return status;
 }
 
-static muster_status run(int argc, char **argv, muster_error *error)
+static muster_status run(muster_options options, muster_error *error)
 {
-    muster_options options;
-    MUSTER_TRY(muster_options_parse(argc, argv, &options, error));
-    if (options.print) {
-        fputs(options.print, stdout);
-        return MUSTER_OK;
-    }
-
     int stop_fd;
     MUSTER_TRY(catch_signals(options.keys, &stop_fd, error));
     muster_shelf *shelf;
@@ -172,7 +165,15 @@ static muster_status run(int argc, char **argv, muster_error *error)
 int main(int argc, char **argv)
 {
     muster_error error;
-    muster_status status = run(argc, argv, &error);
+    muster_options options;
+    muster_status status = muster_options_parse(argc, argv, &options, &error);
+    if (status == MUSTER_OK && options.help)
+        muster_options_print_help(stdout);
+    else if (status == MUSTER_OK && options.version)
+        puts("musterd " MUSTER_VERSION);
+    else if (status == MUSTER_OK)
+        status = run(options, &error);
+    muster_options_release(&options);
     if (status != MUSTER_OK)
         muster_log_error("%s", error.message);
     muster_log_flush();

@@ -13,7 +13,7 @@
 enum { MAX_NAME_BYTES = 128 };
 
 typedef struct {
-    char text[192];
+    char text[256];
 } phrase;
 
 static phrase list_of(const char *const *words)
