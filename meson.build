@@ -15,6 +15,9 @@ add_project_arguments(
   '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
   language: 'c')
 
+# Under /usr the loader finds libmuster by itself.
+programs_rpath = get_option('prefix') == '/usr' ? '' : '$ORIGIN/..' / get_option('libdir')
+
 subdir('base')
 subdir('kernels')
 subdir('agents')
@@ -27,5 +30,8 @@ if not get_option('kernels_only')
   subdir('viewer')
   subdir('daemon')
   subdir('client')
+  subdir('deploy')
 endif
-subdir('tests')
+if not get_option('tests').disabled()
+  subdir('tests')
+endif

@@ -4,7 +4,7 @@ subdir('command')
 muster_program = executable('muster', 'command/main.c',
   dependencies: command_dep,
   install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'))
+  install_rpath: programs_rpath)
 
 executable('evacuate', '../examples/c-client/evacuate.c', dependencies: libmuster_dep)
 executable('auction', '../examples/c-agents/auction.c', dependencies: libmuster_dep)

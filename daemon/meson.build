@@ -17,4 +17,4 @@ foreach folder : ['df', 'kinds', 'monitor', 'mtp', 'paths', 'store', 'world_agen
 endforeach
 
 musterd = executable('musterd', daemon_sources, dependencies: daemon_needs, install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'))
+  install_rpath: programs_rpath)
