@@ -89,7 +89,9 @@ def test_the_daemon_takes_the_settings(muster, start_daemon, scratch, with_comme
         text = re.sub(r"[*\d.]+:\d{4}", "127.0.0.1:*", text)
         muster("keygen", "server", "--out", scratch / "keys")
         (scratch / "kinds").mkdir()
-    settings = muster.write("musterd.yaml", re.sub(r"/(etc|run|var/lib)/muster", str(scratch), text))
+    settings = muster.write(
+        "musterd.yaml", re.sub(r"/(etc|run|var/lib)/muster", str(scratch), text)
+    )
     start_daemon("--config", settings)
     status = muster.json("status", "--connect", f"ipc://{scratch}/bus")
     assert status["threads"] == 8 or not with_comments
@@ -98,7 +100,9 @@ def test_the_daemon_takes_the_settings(muster, start_daemon, scratch, with_comme
 @pytest.mark.parametrize("page", ["muster.1", "musterd.8"])
 def test_a_man_page_has_all_that_help_says(muster, page):
     need("mandoc")
-    complaints = subprocess.run(["mandoc", "-Tlint", "-Wwarning", MANUAL / page], capture_output=True)
+    complaints = subprocess.run(
+        ["mandoc", "-Tlint", "-Wwarning", MANUAL / page], capture_output=True
+    )
     assert [line for line in complaints.stdout.splitlines() if b"missing date" not in line] == []
 
     shown = output_of("mandoc", "-Tascii", "-Owidth=999", MANUAL / page)
