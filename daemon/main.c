@@ -115,6 +115,7 @@ static muster_status serve(muster_options *options, const muster_platform *platf
         .keyring = keyring,
     };
     MUSTER_TRY(find_spool_folder(options->state, &def.spool_folder, error));
+    def.state_folder = options->state;
     muster_bus *bus;
     MUSTER_TRY(muster_bus_open(&def, &bus, error));
 

@@ -15,11 +15,17 @@ static muster_status guard_name(void *ams, muster_caller caller, const char *nam
     return muster_check_ownership(ams, caller, name, answer);
 }
 
+static bool is_registered(void *ams, const char *name)
+{
+    return muster_registry_find(&((muster_ams *)ams)->registry, name);
+}
+
 muster_ams *muster_ams_create(muster_post *post, const muster_platform *platform,
                               const char *spool_folder)
 {
     muster_ams *ams = MUSTER_NEW(muster_ams, 1);
-    muster_df *df = muster_df_create(post->home.platform, (muster_name_guard){guard_name, ams});
+    muster_df *df =
+        muster_df_create(post->home.platform, (muster_name_guard){guard_name, is_registered, ams});
     *ams = (muster_ams){
         .name = post->home.platform,
         .post = post,
@@ -34,6 +40,7 @@ muster_ams *muster_ams_create(muster_post *post, const muster_platform *platform
 bool muster_ams_stop(muster_ams *ams, double patience_s)
 {
     static const char cause[] = "the daemon was shut down";
+    muster_df_stop_storing(ams->df);
     bool ended = muster_worlds_stop(&ams->worlds, patience_s);
     while (ams->registry.oldest)
         muster_life_remove(ams, ams->registry.oldest, cause);

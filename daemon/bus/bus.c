@@ -51,6 +51,9 @@ static void send_parcel(muster_bus *bus, muster_parcel *parcel)
         muster_stream_publish(bus->stream, parcel->feed, &parcel->frames);
         bus->poller.stirred[STREAM] = true;
         break;
+    case MUSTER_PARCEL_DF_STORED:
+        muster_df_settle(bus->ams->df);
+        break;
     case MUSTER_PARCEL_MAIL:
         muster_route(bus->ams, NULL, zframe_data(parcel->bytes), zframe_size(parcel->bytes));
         break;
@@ -113,7 +116,12 @@ muster_status muster_bus_open(const muster_bus_def *def, muster_bus **bus, muste
     opened->entrance.intakes =
         (muster_intakes){.ams = opened->ams, .after_message = after_message, .context = opened};
 
-    muster_status status = open_sockets(opened, def, error);
+    muster_status status = MUSTER_OK;
+    if (def->state_folder)
+        status = muster_df_start_storing(opened->ams->df, def->state_folder, def->keyring, outbox,
+                                         error);
+    if (status == MUSTER_OK)
+        status = open_sockets(opened, def, error);
     if (status == MUSTER_OK)
         *bus = opened;
     else

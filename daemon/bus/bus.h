@@ -16,7 +16,8 @@ typedef struct {
     const char *spool_folder;
     const muster_endpoint *endpoints;
     size_t endpoint_count;
-    muster_keyring *keyring; /* Without one, every client is an administrator. */
+    muster_keyring *keyring;  /* Without one, every client is an administrator. */
+    const char *state_folder; /* NULL if nothing is stored. */
 } muster_bus_def;
 
 typedef struct muster_bus muster_bus;

@@ -4,24 +4,15 @@
 
 #include "base/clock.h"
 #include "daemon/df/quotas.h"
-#include "daemon/df/store.h"
-#include "daemon/df/watchers.h"
+#include "daemon/df/state.h"
 #include "daemon/names.h"
-
-struct muster_df {
-    const char *platform;
-    muster_name_guard guard;
-    muster_store *store; /* By full name. */
-    muster_watchers watchers;
-};
-
-/* Fails with FIPA's word for it. */
-#define EXCEPT(answer, word, status, ...) \
-    ((answer)->exception = (word), muster_fail(&(answer)->error, status, __VA_ARGS__))
 
 muster_df *muster_df_create(const char *platform, muster_name_guard guard)
 {
-    muster_df df = {.platform = platform, .guard = guard, .store = muster_store_create()};
+    muster_df df = {.platform = platform,
+                    .guard = guard,
+                    .store = muster_store_create(),
+                    .answered = muster_answered_create()};
     return muster_copy(&df, 1, sizeof df);
 }
 
@@ -29,6 +20,7 @@ void muster_df_destroy(muster_df *df)
 {
     muster_watchers_release(&df->watchers);
     muster_store_destroy(df->store);
+    muster_answered_destroy(df->answered);
     free(df);
 }
 
@@ -38,21 +30,7 @@ static char *full_name(const muster_df *df, const char *name, muster_answer *ans
     return muster_answer_text(answer, muster_qualify(full, name, df->platform));
 }
 
-/* ---- Changes ---- */
-
-static void enter(muster_df *df, const char *name, muster_record *record)
-{
-    muster_record *replaced = muster_store_put(df->store, name, record);
-    muster_watchers_tell(&df->watchers, replaced, record);
-    muster_record_destroy(replaced);
-}
-
-static void strike(muster_df *df, muster_record *record)
-{
-    muster_store_remove(df->store, record);
-    muster_watchers_tell(&df->watchers, record, NULL);
-    muster_record_destroy(record);
-}
+/* ---- Changes. One that succeeds takes the letter and the answer. ---- */
 
 static muster_status check_name(const muster_df *df, const char *name, muster_answer *answer)
 {
@@ -73,12 +51,13 @@ static muster_status find_subject(const muster_df *df, const muster_letter *lett
     char *sender = full_name(df, letter->sender, answer);
     *name = *given ? full_name(df, given, answer) : sender;
     if (!**name)
-        return EXCEPT(answer, "missing-parameter", MUSTER_INVALID,
-                      "name the entry's agent, or send the request as that agent");
+        return MUSTER_EXCEPT(answer, "missing-parameter", MUSTER_INVALID,
+                             "name the entry's agent, or send the request as that agent");
     MUSTER_TRY(check_name(df, *given ? given : sender, answer));
     if (*sender && strcmp(*name, sender) != 0)
-        return EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
-                      "agent '%s' may change only its own entry, not that of '%s'", sender, *name);
+        return MUSTER_EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
+                             "agent '%s' may change only its own entry, not that of '%s'", sender,
+                             *name);
     const char *local = muster_shorten(muster_answer_text(answer, *name), df->platform);
     return df->guard.check(df->guard.context, letter->origin.caller, local, answer);
 }
@@ -87,11 +66,12 @@ static muster_status check_change(const muster_record *record, const muster_lett
                                   const char *name, muster_answer *answer)
 {
     if (!record)
-        return EXCEPT(answer, "not-registered", MUSTER_NOT_FOUND, "'%s' has no entry in the DF",
-                      name);
+        return MUSTER_EXCEPT(answer, "not-registered", MUSTER_NOT_FOUND,
+                             "'%s' has no entry in the DF", name);
     if (!*letter->sender && !record->by_operator)
-        return EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
-                      "the entry of '%s' is that agent's own, and only it may change it", name);
+        return MUSTER_EXCEPT(answer, "unauthorised", MUSTER_REFUSED,
+                             "the entry of '%s' is that agent's own, and only it may change it",
+                             name);
     if (!muster_caller_governs(letter->origin.caller, record->owner))
         return muster_answer_not_yours(answer, name);
     return MUSTER_OK;
@@ -100,9 +80,9 @@ static muster_status check_change(const muster_record *record, const muster_lett
 static muster_status grant_lease(Muster__Entry *entry, muster_answer *answer)
 {
     if (!(entry->lease_s >= 0))
-        return EXCEPT(answer, "unrecognised-parameter-value", MUSTER_INVALID,
-                      "the lease must be a number of seconds, or 0 for no end; got %g",
-                      entry->lease_s);
+        return MUSTER_EXCEPT(answer, "unrecognised-parameter-value", MUSTER_INVALID,
+                             "the lease must be a number of seconds, or 0 for no end; got %g",
+                             entry->lease_s);
     entry->lease_s = fmin(entry->lease_s, MUSTER_DF_LONGEST_LEASE_S);
     int64_t end_ms = zclock_time() + llround(entry->lease_s * 1000);
     /* SL gives a lease as a date, which should come back as it was sent. */
@@ -112,7 +92,7 @@ static muster_status grant_lease(Muster__Entry *entry, muster_answer *answer)
     return MUSTER_OK;
 }
 
-static muster_status write_entry(muster_df *df, const muster_letter *letter, Muster__Entry *entry,
+static muster_status write_entry(muster_df *df, muster_letter *letter, Muster__Entry *entry,
                                  bool modifying, muster_answer *answer)
 {
     if (!entry->agent)
@@ -123,11 +103,12 @@ static muster_status write_entry(muster_df *df, const muster_letter *letter, Mus
     const muster_record *present = muster_store_find(df->store, name);
     if (modifying)
         MUSTER_TRY(check_change(present, letter, name, answer));
-    else if (present)
-        return EXCEPT(answer, "already-registered", MUSTER_REFUSED,
-                      "'%s' already has an entry in the DF; modify it, or deregister it first",
-                      name);
+    else if (present && !(present->is_provisional && *letter->sender))
+        return MUSTER_EXCEPT(
+            answer, "already-registered", MUSTER_REFUSED,
+            "'%s' already has an entry in the DF; modify it, or deregister it first", name);
     MUSTER_TRY(grant_lease(entry, answer));
+    MUSTER_TRY(muster_df_check_backlog(df, &answer->error));
 
     muster_record *record;
     MUSTER_TRY(muster_record_create(entry, MUSTER_AS_ENTRY, &record, answer));
@@ -140,18 +121,17 @@ static muster_status write_entry(muster_df *df, const muster_letter *letter, Mus
     record->owner = present ? present->owner : letter->origin.caller.owner;
     if (entry->lease_s > 0)
         record->expires_s = muster_clock_s() + entry->lease_s;
-    enter(df, name, record);
     MUSTER_ANSWER_WITH(answer, ENTRY, entry, entry);
+    muster_df_change_for(df, name, record, letter, answer);
     return MUSTER_OK;
 }
 
-static muster_status deregister(muster_df *df, const muster_letter *letter, muster_answer *answer)
+static muster_status deregister(muster_df *df, muster_letter *letter, muster_answer *answer)
 {
     char *name;
     MUSTER_TRY(find_subject(df, letter, letter->request->deregister_entry->name, &name, answer));
-    muster_record *record = muster_store_find(df->store, name);
-    MUSTER_TRY(check_change(record, letter, name, answer));
-    strike(df, record);
+    MUSTER_TRY(check_change(muster_store_find(df->store, name), letter, name, answer));
+    muster_df_change_for(df, name, NULL, letter, answer);
     return MUSTER_OK;
 }
 
@@ -196,8 +176,8 @@ static muster_status search(const muster_df *df, const Muster__SearchEntries *qu
     if (query->page.len == sizeof first_serial)
         memcpy(&first_serial, query->page.data, sizeof first_serial);
     else if (query->page.len != 0)
-        return EXCEPT(answer, "unrecognised-parameter-value", MUSTER_INVALID,
-                      "'page' must be empty, or the next_page of the DF's last answer");
+        return MUSTER_EXCEPT(answer, "unrecognised-parameter-value", MUSTER_INVALID,
+                             "'page' must be empty, or the next_page of the DF's last answer");
     muster_record *like;
     MUSTER_TRY(read_template(df, query->like, &like, answer));
     bool limited = query->limit > 0 && query->limit < MUSTER_DF_ENTRIES_PER_PAGE;
@@ -265,10 +245,13 @@ void muster_df_obey(muster_df *df, muster_letter *letter)
 {
     bool kept = false;
     if (letter->performative == MUSTER__PERFORMATIVE__CANCEL ||
-        muster_letter_open(letter, MUSTER_TO_DF)) {
+        (muster_letter_open(letter, MUSTER_TO_DF) && muster_answered_admit(df->answered, letter))) {
         muster_df_expire(df, muster_clock_s());
         muster_answer answer = MUSTER_ANSWER_INIT;
+        const bool is_change = letter->performative == MUSTER__PERFORMATIVE__REQUEST;
         muster_status status = perform(df, letter, &answer);
+        if (is_change && status == MUSTER_OK)
+            return;
         muster_letter_answer(letter, &answer, status);
         kept = status == MUSTER_OK && letter->performative == MUSTER__PERFORMATIVE__SUBSCRIBE;
     }
@@ -314,8 +297,10 @@ void muster_df_advertise_world(muster_df *df, const char *world)
     entry.n_services = 2;
 
     muster_record *record;
-    if (muster_record_create(&entry, MUSTER_AS_ENTRY, &record, &scratch) == MUSTER_OK)
-        enter(df, agent.name, record);
+    if (muster_record_create(&entry, MUSTER_AS_ENTRY, &record, &scratch) == MUSTER_OK) {
+        record->of_world = true;
+        muster_df_change_unasked(df, agent.name, record);
+    }
     muster_arena_release(&scratch.arena);
 }
 
@@ -325,7 +310,7 @@ void muster_df_forget_agent(muster_df *df, const char *name)
     muster_full_name full;
     muster_record *record = muster_store_find(df->store, muster_qualify(full, name, df->platform));
     if (record && !record->by_operator)
-        strike(df, record);
+        muster_df_change_unasked(df, full, NULL);
 }
 
 void muster_df_forget_peer(muster_df *df, const muster_peer *peer)
@@ -337,6 +322,6 @@ double muster_df_expire(muster_df *df, double now_s)
 {
     muster_record *record;
     while ((record = muster_store_next_to_expire(df->store)) && record->expires_s <= now_s)
-        strike(df, record);
+        muster_df_change_unasked(df, record->name, NULL);
     return record ? record->expires_s : INFINITY;
 }

@@ -1,2 +1,3 @@
 df_store_sources = files('matching.c', 'ordered_map.c', 'record.c', 'store.c')
-daemon_sources += df_store_sources + files('df.c', 'watchers.c')
+daemon_sources += df_store_sources + files(
+  'changes.c', 'df.c', 'file.c', 'restore.c', 'scribe.c', 'watchers.c')

@@ -12,6 +12,11 @@ enum {
     MUSTER_DF_MAX_WEIGHT = 512 << 20,
     MUSTER_DF_MAX_ENTRIES = 250000,
 
+    /* Of changes that wait for the disk. Each weighs this much, and twice its entry's size. */
+    MUSTER_DF_CHANGE_WEIGHT = 1024,
+    MUSTER_DF_MAX_WAITING_WEIGHT = 128 << 20,
+    MUSTER_DF_PROVISIONAL_S = 60, /* How long a client's entry stands after a restart. */
+
     MUSTER_DF_ENTRIES_PER_PAGE = 1000,
     MUSTER_DF_WEIGHT_PER_ANSWER = 16 << 20,
 

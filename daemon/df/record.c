@@ -39,6 +39,16 @@ static const char *find_lack(const Muster__Service *service, muster_record_role 
     return NULL;
 }
 
+static muster_record *pack(const Muster__Entry *entry, size_t size, size_t parts)
+{
+    muster_record *made = muster_alloc(1, sizeof *made + size);
+    made->terms = muster_terms_of(entry);
+    made->weight = size + parts * MUSTER_DF_PART_WEIGHT;
+    made->expires_s = INFINITY;
+    made->size = muster__entry__pack(entry, made->packed);
+    return made;
+}
+
 muster_status muster_record_create(Muster__Entry *entry, muster_record_role role,
                                    muster_record **record, muster_answer *answer)
 {
@@ -59,12 +69,14 @@ muster_status muster_record_create(Muster__Entry *entry, muster_record_role role
         }
     }
 
-    muster_record *made = *record = muster_alloc(1, sizeof *made + size);
-    made->terms = muster_terms_of(entry);
-    made->weight = size + parts * MUSTER_DF_PART_WEIGHT;
-    made->expires_s = INFINITY;
-    made->size = muster__entry__pack(entry, made->packed);
+    *record = pack(entry, size, parts);
     return MUSTER_OK;
+}
+
+muster_record *muster_record_restore(Muster__Entry *entry)
+{
+    const size_t parts = tidy(&entry->base);
+    return pack(entry, muster__entry__get_packed_size(entry), parts);
 }
 
 void muster_record_destroy(muster_record *record)

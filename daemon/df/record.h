@@ -10,6 +10,8 @@ typedef struct {
     muster_terms terms;
     size_t weight;    /* About the memory that it takes, here or unpacked. */
     bool by_operator; /* And not by the agent that it names. */
+    bool of_world;
+    bool is_provisional; /* Restored, for an agent that has yet to register it again. */
     muster_owner owner;
     double expires_s; /* On muster_clock_s, or INFINITY. */
 
@@ -27,6 +29,8 @@ typedef enum { MUSTER_AS_ENTRY, MUSTER_AS_TEMPLATE } muster_record_role;
  * answer has the error and FIPA's word for it. */
 muster_status muster_record_create(Muster__Entry *entry, muster_record_role role,
                                    muster_record **record, muster_answer *answer);
+/* For an entry that was checked before it was stored. */
+muster_record *muster_record_restore(Muster__Entry *entry);
 void muster_record_destroy(muster_record *record);
 
 Muster__Entry *muster_record_unpack(const muster_record *record, muster_arena *arena);

@@ -119,8 +119,12 @@ muster_record *muster_store_put(muster_store *store, const char *name, muster_re
     muster_record *replaced = muster_store_find(store, name);
     if (replaced)
         muster_store_remove(store, replaced);
-    record->name = muster_copy_text(name);
-    record->serial = replaced ? replaced->serial : ++store->last_serial;
+    if (!record->name)
+        record->name = muster_copy_text(name);
+    if (!record->serial)
+        record->serial = replaced ? replaced->serial : store->last_serial + 1;
+    if (record->serial > store->last_serial)
+        store->last_serial = record->serial;
 
     if (!tsearch(record, &store->by_name, compare_names))
         abort(); /* Memory is exhausted. */

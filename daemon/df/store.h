@@ -19,7 +19,8 @@ muster_record *muster_store_next_to_expire(const muster_store *store);
 /* Whether the limits allow `record` instead of `replaced`, which may be NULL. */
 muster_status muster_store_check_room(const muster_store *store, const muster_record *record,
                                       const muster_record *replaced, muster_error *error);
-/* Takes the record, and gives up the one that had this name, if any. */
+/* Takes the record, and gives up the one that had this name, if any. A record that has been
+ * here before keeps its serial. */
 muster_record *muster_store_put(muster_store *store, const char *name, muster_record *record);
 /* Gives the record up. */
 void muster_store_remove(muster_store *store, muster_record *record);

@@ -14,10 +14,11 @@ typedef struct {
 bool muster_peer_equal(const muster_peer *a, const muster_peer *b);
 
 typedef enum {
-    MUSTER_PARCEL_ENVELOPE, /* Send `bytes` to `peer`. */
-    MUSTER_PARCEL_TIE,      /* Something is kept for `peer`, which may have left already. */
-    MUSTER_PARCEL_FRAME,    /* Publish `frames` on the topic of `feed`. */
-    MUSTER_PARCEL_MAIL,     /* Deliver `bytes`, a packed Message from a batched agent. */
+    MUSTER_PARCEL_ENVELOPE,  /* Send `bytes` to `peer`. */
+    MUSTER_PARCEL_TIE,       /* Something is kept for `peer`, which may have left already. */
+    MUSTER_PARCEL_FRAME,     /* Publish `frames` on the topic of `feed`. */
+    MUSTER_PARCEL_MAIL,      /* Deliver `bytes`, a packed Message from a batched agent. */
+    MUSTER_PARCEL_DF_STORED, /* The DF's scribe has ended a write. */
 } muster_parcel_type;
 
 typedef struct muster_parcel {
