@@ -5,6 +5,8 @@
 
 /* A later release may widen a range, but never narrow it: configs and stored worlds rely on it. */
 const muster_limit_spec muster_limit_specs[MUSTER_LIMIT_COUNT] = {
+    /* musterd starts by lowering this one to suit its machine. */
+    [MUSTER_LIMIT_MEMORY_MIB] = {"memory_mib", 1 << 30, 64, 1 << 30, "MiB of memory"},
     [MUSTER_LIMIT_MESSAGE_MIB] = {"message_mib", 128, 1, 1024, "MiB in a message"},
     [MUSTER_LIMIT_FILE_MIB] = {"file_mib", 100, 1, 1000, "MiB in a file"},
     [MUSTER_LIMIT_NESTING] = {"nesting", 32, 8, 128, "levels"},
@@ -12,9 +14,9 @@ const muster_limit_spec muster_limit_specs[MUSTER_LIMIT_COUNT] = {
     [MUSTER_LIMIT_AREA_M2] = {"area_m2", 256000000, 1, 256000000, "square metres"},
     [MUSTER_LIMIT_PEOPLE] = {"people", 20000000, 1, 1000000000, "people in all worlds"},
     [MUSTER_LIMIT_AGENTS] = {"agents", 1000000, 1, 100000000, "registered agents"},
-    [MUSTER_LIMIT_WORLDS] = {"worlds", 64, 1, 1024, "worlds"},
+    [MUSTER_LIMIT_WORLDS] = {"worlds", 64, 1, MUSTER_MOST_WORLDS, "worlds"},
     [MUSTER_LIMIT_MAILBOX_MESSAGES] = {"mailbox_messages", 10000, 1, 10000000, "messages"},
-    [MUSTER_LIMIT_MAILBOX_MIB] = {"mailbox_mib", 64, 1, 16384, "MiB"},
+    [MUSTER_LIMIT_MAILBOX_MIB] = {"mailbox_mib", 64, 1, 2048, "MiB"},
     [MUSTER_LIMIT_WORLD_MAILBOX_MESSAGES] = {"world_mailbox_messages", 1024, 16, 1000000,
                                              "messages"},
     [MUSTER_LIMIT_SUBSCRIPTIONS] = {"subscriptions", 256, 1, 65536, "subscriptions"},

@@ -9,6 +9,7 @@
 #include "base/error.h"
 
 typedef enum {
+    MUSTER_LIMIT_MEMORY_MIB,
     MUSTER_LIMIT_MESSAGE_MIB,
     MUSTER_LIMIT_FILE_MIB,
     MUSTER_LIMIT_NESTING,
@@ -25,6 +26,8 @@ typedef enum {
     MUSTER_LIMIT_QUERY_NODES,
     MUSTER_LIMIT_COUNT
 } muster_limit_id;
+
+enum { MUSTER_MOST_WORLDS = 1024 }; /* The highest that their limit can be. */
 
 typedef struct {
     const char *key;

@@ -24,7 +24,7 @@ static muster_status read_limits(const muster_field *section, muster_error *erro
     MUSTER_TRY(muster_field_check_keys(section, "'limits'", keys, error));
     for (muster_limit_id id = 0; id < MUSTER_LIMIT_COUNT; id++) {
         const muster_limit_spec *spec = &muster_limit_specs[id];
-        uint64_t value = spec->usual;
+        uint64_t value = muster_limit(id);
         MUSTER_TRY(muster_field_whole(muster_field_find(section, spec->key), spec->least,
                                       spec->most, &value, error));
         muster_limit_set(id, value);

@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "base/headroom.h"
+#include "base/limit.h"
 #include "base/suggest.h"
 #include "daemon/config.h"
 #include "daemon/option_table.h"
 
-enum { HELP_COLUMN = 21 };
+enum { HELP_COLUMN = 21, MEMORY_PERCENT = 80 };
 
 void muster_options_print_help(FILE *stream)
 {
@@ -75,6 +77,7 @@ muster_status muster_options_parse(int argc, char **argv, muster_options *option
     MUSTER_TRY(read_flags(argc, argv, options, error));
     if (options->help || options->version)
         return MUSTER_OK;
+    muster_limit_set(MUSTER_LIMIT_MEMORY_MIB, (muster_memory_size() >> 20) * MEMORY_PERCENT / 100);
     if (options->config) {
         MUSTER_TRY(muster_config_read(options->config, options, error));
         MUSTER_TRY(read_flags(argc, argv, options, error)); /* They have the last word. */

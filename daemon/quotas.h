@@ -1,17 +1,14 @@
-/* How much clients can make the daemon hold. docs/daemon.md lists these for users. */
+/* The fixed bounds on what clients can make the daemon hold; base/limit.h has those that can be
+ * set. docs/limits.md lists both for users. */
 #ifndef MUSTER_DAEMON_QUOTAS_H
 #define MUSTER_DAEMON_QUOTAS_H
 
 enum {
     MUSTER_MAX_LISTENERS = 16,
     MUSTER_MAX_MTP_PEERS = 64,
-    MUSTER_MAX_WORLDS = 64, /* Counting those being checked, set up or torn down. */
     MUSTER_MAX_NAME_BYTES = 64,
-    MUSTER_MAX_SUBSCRIPTIONS = 256, /* To one world. */
     MUSTER_MAX_TOPICS = 256,
 
-    MUSTER_MAX_MEMBERS =
-        1000000, /* Of clients and other platforms; batched ones are not counted. */
     MUSTER_MAX_FOREIGN_AGENTS = 10000,
     MUSTER_MAX_REGISTRY_BYTES = 512 << 20,
     MUSTER_MAX_AGENT_NAME_BYTES = 255, /* Also of a group's name, and of an ownership. */
@@ -24,14 +21,10 @@ enum {
     MUSTER_MAX_RECEIVERS = 1024,
     MUSTER_MAX_LISTED = 16384,      /* In all the lists of one message. */
     MUSTER_MAX_ECHOED_BYTES = 1024, /* Of each parameter that an answer repeats. */
-    MUSTER_MAX_MAILBOX_LETTERS = 1024,
-    MUSTER_MAX_MAILBOX_BYTES = 256 << 20,
 
-    /* Mail for client agents that is held or untaken. */
-    MUSTER_MAX_INBOX_MESSAGES = 10000,
-    MUSTER_MAX_INBOX_BYTES = 64 << 20,
-    MUSTER_MAX_OWED_BYTES = 256 << 20,  /* For one connection's agents. */
-    MUSTER_MAX_CUSTODY_BYTES = 1 << 30, /* For all. */
+    /* Mail for client agents that is held or untaken, in full mailboxes. */
+    MUSTER_MAX_OWED_MAILBOXES = 4,     /* For one connection's agents. */
+    MUSTER_MAX_CUSTODY_MAILBOXES = 16, /* For all. */
 
     /* For each connection. */
     MUSTER_MAX_INTAKE_BYTES = 64 << 20, /* Of envelopes that wait for their turn. */

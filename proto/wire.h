@@ -21,12 +21,10 @@
 
 enum {
     MUSTER_PROTOCOL_VERSION = 1,
-    MUSTER_MAX_ENVELOPE_BYTES = 128 << 20, /* The daemon hangs up on a larger one. */
     MUSTER_MAX_TOPIC_BYTES = 256,
     MUSTER_REQUEST_ID_BYTES = 16,
     MUSTER_TIMELINE_HEAD = 4,         /* The counts in a row that come before the sites'. */
-    MUSTER_MAX_TRIPS = 2000000,       /* In one query for paths. */
-    MUSTER_MAX_PATH_POINTS = 1000000, /* In its answer. */
+    MUSTER_MAX_PATH_POINTS = 1000000, /* In the answer to a query for paths. */
 };
 
 /* Returns a message of `type` that lives in the arena and does not point into `bytes`. Returns

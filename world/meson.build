@@ -19,7 +19,7 @@ world_dep = declare_dependency(
     'parties.c', 'sources/entry.c', 'sources/sources.c',
     'dense_areas.c', 'queues.c', 'geometry/shapes.c', paths_sources,
     'people/casting.c', 'people/goals.c', 'people/ground.c',
-    'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',
+    'people/headcount.c', 'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',
     'people/traits.c',
     dependencies: world_needs),
   dependencies: world_needs)

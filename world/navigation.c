@@ -1,5 +1,6 @@
 #include "world/navigation.h"
 
+#include "base/headroom.h"
 #include "kernels/body/site.h"
 #include "kernels/rows.h"
 #include "world/paths/grid/raster.h"
@@ -7,6 +8,7 @@
 /* Routes give a closed door this much half-thickness, so that none ends at an exit behind it. */
 static const float DOOR_HALF_THICKNESS_M = 2 * MUSTER_TOUCH_M;
 
+enum { BYTES_PER_CORNER = 1024 };  /* About what it takes to build a mesh and a field. */
 enum { MOST_CELLS_ACROSS = 8192 }; /* As the largest map has. */
 
 static size_t field_count(const muster_navigation *self)
@@ -150,11 +152,11 @@ muster_status muster_navigation_field(const muster_navigation *navigation, uint3
     muster_field_release(field);
     float *metres = muster_stairs_tolls(navigation->terrain->scenario, navigation->closed);
     const muster_stairways stairways = muster_terrain_scene(navigation->terrain).stairways;
-    *field = muster_field_create_across(
+    const muster_status status = muster_field_afford(
         &navigation->meshes[size], rings,
-        (muster_tolls){stairways.portals, metres, stairways.portal_count});
+        (muster_tolls){stairways.portals, metres, stairways.portal_count}, field, error);
     free(metres);
-    return MUSTER_OK;
+    return status;
 }
 
 static muster_status build_field(muster_navigation *self, uint32_t size, int32_t goal,
@@ -179,6 +181,16 @@ muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t 
     if (!field_of(navigation, size, goal)->starts)
         MUSTER_TRY(build_field(navigation, size, goal, error));
     return MUSTER_OK;
+}
+
+muster_status muster_navigation_afford(muster_navigation *navigation, uint32_t size, int32_t goal,
+                                       muster_source source, muster_error *error)
+{
+    if (!navigation->meshes[size].triangles ||
+        (goal != MUSTER_GOAL_POINT && !field_of(navigation, size, goal)->starts))
+        MUSTER_TRY(muster_headroom_check(navigation->terrain->outline.count * BYTES_PER_CORNER,
+                                         source, "routes for each goal and radius", error));
+    return muster_navigation_prepare(navigation, size, goal, error);
 }
 
 bool muster_navigation_has_old_doors(const muster_navigation *navigation)

@@ -27,6 +27,10 @@ void muster_navigation_destroy(muster_navigation *navigation);
 muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t size, int32_t goal,
                                         muster_error *error);
 
+/* The same, but first refuses at `source` what the memory would not hold. Not for use in a tick. */
+muster_status muster_navigation_afford(muster_navigation *navigation, uint32_t size, int32_t goal,
+                                       muster_source source, muster_error *error);
+
 /* A field of the caller's own on a size's mesh, which has been prepared: to the goal or to the area
  * that `rings` outline, whichever is nearer. Appends the goal's rings to those. */
 muster_status muster_navigation_field(const muster_navigation *navigation, uint32_t size,

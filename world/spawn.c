@@ -1,11 +1,15 @@
 /* Adding groups to a world, and staging the scene that they need. */
 #include <stdio.h>
 
+#include "base/headroom.h"
 #include "kernels/stage/stagehand.h"
+#include "world/people/headcount.h"
 #include "world/people/recruit.h"
 #include "world/state.h"
 
 /* Beyond the longest step, so that a body in the open goes some way between looks at the walls. */
+enum { BYTES_PER_PERSON = 400, BYTES_PER_SOURCE = 32 << 10 }; /* About so many. */
+
 static const float WALL_MARGIN_M = 1.0f;
 
 /* Beyond this, an agent would look at much of a large crowd on every tick. */
@@ -195,10 +199,6 @@ static muster_status admit(muster_world *world, const muster_group *group, intak
         return muster_reject(error, group->source,
                              "the world has a group '%s' already; choose another name",
                              group->name);
-    if (group->count > MUSTER_MAX_AGENTS - world->ledger.arrivals.count)
-        return muster_reject(error, group->source,
-                             "a world holds at most %u people; lower the count", MUSTER_MAX_AGENTS);
-
     if (group->is_source)
         MUSTER_TRY(muster_sources_check(world, group, error));
 
@@ -240,8 +240,8 @@ static muster_status bring_in(muster_world *world, const intake *all, muster_err
     return muster_crowd_add(world->crowd, all->parts, all->part_count, error);
 }
 
-muster_status muster_world_add_groups(muster_world *world, const muster_group *groups, size_t count,
-                                      muster_error *error)
+static muster_status add_groups(muster_world *world, const muster_group *groups, size_t count,
+                                muster_error *error)
 {
     const muster_rows *present;
     MUSTER_TRY(muster_crowd_rows(world->crowd, &present, error));
@@ -254,8 +254,7 @@ muster_status muster_world_add_groups(muster_world *world, const muster_group *g
             largest_radius, (float)(radius->law == MUSTER_CONSTANT ? radius->a : radius->max));
     }
     intake all = {.present = present, .parts = MUSTER_NEW(muster_rows, count)};
-    all.occupancy = muster_occupancy_create(
-        expected < MUSTER_MAX_AGENTS ? expected : MUSTER_MAX_AGENTS, largest_radius);
+    all.occupancy = muster_occupancy_create(expected, largest_radius);
     for (uint32_t row = 0; row < present->count; row++)
         if (present->activity[row] != MUSTER_GONE)
             muster_occupancy_add(&all.occupancy, muster_rows_position(present, row),
@@ -270,6 +269,55 @@ muster_status muster_world_add_groups(muster_world *world, const muster_group *g
     for (size_t i = 0; i < all.part_count; i++)
         muster_rows_release(&all.parts[i]);
     free(all.parts);
+    return status;
+}
+
+/* Placing a group tells exactly how many fit, but takes the memory for all of them first. */
+static muster_status check_fit(const muster_world *world, const muster_group *group,
+                               muster_error *error)
+{
+    const uint32_t quickly_placed = 100000;
+    if (group->count <= quickly_placed || group->is_source || group->people)
+        return MUSTER_OK;
+    const double radius =
+        group->radius.law == MUSTER_CONSTANT ? group->radius.a : group->radius.min;
+    double area = 0;
+    GEOSArea_r(muster_geos(), world->terrain.grounds[group->surface], &area);
+    if (group->count * M_PI * radius * radius > area)
+        return muster_reject(error, group->source,
+                             "group '%s' has %u people, whose bodies would cover more than the "
+                             "floor's %.0f square metres; lower the count",
+                             group->name, group->count, area);
+    return MUSTER_OK;
+}
+
+static muster_status claim_room(muster_world *world, const muster_group *groups, size_t count,
+                                muster_error *error)
+{
+    uint64_t people = world->ledger.arrivals.count, bytes = 0;
+    for (const muster_group *group = groups; group < groups + count; group++) {
+        people += group->count;
+        if (people > MUSTER_MAX_AGENTS)
+            return muster_reject(error, group->source,
+                                 "a world holds at most %u people; lower the count",
+                                 MUSTER_MAX_AGENTS);
+        MUSTER_TRY(check_fit(world, group, error));
+        MUSTER_TRY(muster_headcount_claim(&world->headcount, people, group->source, error));
+        bytes +=
+            (uint64_t)group->count * BYTES_PER_PERSON + (group->is_source ? BYTES_PER_SOURCE : 0);
+        MUSTER_TRY(muster_headroom_check(bytes, group->source, "these people", error));
+    }
+    return MUSTER_OK;
+}
+
+muster_status muster_world_add_groups(muster_world *world, const muster_group *groups, size_t count,
+                                      muster_error *error)
+{
+    muster_status status = claim_room(world, groups, count, error);
+    if (status == MUSTER_OK)
+        status = add_groups(world, groups, count, error);
+    muster_headcount_claim(&world->headcount, world->ledger.arrivals.count, (muster_source){0},
+                           NULL);
     return status;
 }
 

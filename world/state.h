@@ -45,6 +45,7 @@ struct muster_world {
     muster_parties parties;
     muster_helm helm;
     muster_choice choice;
+    uint64_t headcount;  /* Its share of the limit on people. */
     uint32_t body_count; /* Including those that are gone. */
 
     /* By group. */

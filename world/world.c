@@ -1,5 +1,7 @@
 /* A world's life: its creation and its tick. */
 #include "base/clock.h"
+#include "base/headroom.h"
+#include "world/people/headcount.h"
 #include "world/state.h"
 
 static const double STALL_S = 60.0;
@@ -15,10 +17,28 @@ static muster_status schedule_written(muster_world *world, bool orders, muster_e
     return MUSTER_OK;
 }
 
+static double length_of(const muster_outline *lines)
+{
+    double metres = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        metres += muster_length(muster_sub(lines->items[i].b, lines->items[i].a));
+    return metres;
+}
+
+/* Their index follows their length, so a small file of long walls can ask for gigabytes. */
+static muster_status afford_walls(const muster_terrain *terrain, muster_error *error)
+{
+    const double bytes_per_metre = 256;
+    const double metres = length_of(&terrain->outline) + length_of(&terrain->edges);
+    return muster_headroom_check((uint64_t)(bytes_per_metre * metres),
+                                 terrain->scenario->plan_source, "walls of this length", error);
+}
+
 static muster_status set_up(muster_world *world, muster_error *error)
 {
     const muster_scenario *scenario = world->scenario;
     MUSTER_TRY(muster_terrain_create(scenario, &world->terrain, error));
+    MUSTER_TRY(afford_walls(&world->terrain, error));
     MUSTER_TRY(muster_zones_create(&world->terrain, &world->zones, error));
     MUSTER_TRY(muster_gates_set_up(&world->gates, &world->terrain, error));
     world->scene = muster_terrain_scene(&world->terrain);
@@ -59,6 +79,7 @@ void muster_world_destroy(muster_world *world)
 {
     if (!world)
         return;
+    muster_headcount_claim(&world->headcount, 0, (muster_source){0}, NULL);
     muster_crowd_destroy(world->crowd);
     muster_choice_release(&world->choice);
     muster_wayfinder_release(&world->wayfinder);

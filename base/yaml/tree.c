@@ -3,8 +3,9 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MAX_DEPTH = 32, MAX_ANCHORS = 1000, MAX_MEBIBYTES = 64, NODE_WEIGHT = 64 };
-static const size_t max_weight = (size_t)MAX_MEBIBYTES << 20;
+#include "base/limit.h"
+
+enum { MAX_ANCHORS = 1000, NODE_WEIGHT = 64 };
 
 typedef struct {
     char *name;
@@ -68,10 +69,11 @@ static muster_status advance(loader *in)
 static muster_status add_weight(loader *in, size_t weight)
 {
     in->weight += weight;
-    if (in->weight > max_weight)
+    if (in->weight > muster_limit(MUSTER_LIMIT_FILE_MIB) << 20)
         return muster_reject(in->error, here(in),
-                             "with its aliases written out, this is too large; "
-                             "move shapes and positions to files of their own");
+                             "with its aliases written out, this is too large for %s; "
+                             "move shapes and positions to files of their own",
+                             muster_limit_named(MUSTER_LIMIT_FILE_MIB).text);
     return MUSTER_OK;
 }
 
@@ -204,9 +206,10 @@ static muster_status load_collection(loader *in, muster_node *node)
     bool is_list = in->event.type == YAML_SEQUENCE_START_EVENT;
     bool is_flow = is_list ? in->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
                            : in->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
-    if (in->depth == MAX_DEPTH)
+    if ((uint64_t)in->depth == muster_limit(MUSTER_LIMIT_NESTING))
         return muster_reject(in->error, here(in),
-                             "this is nested over %d deep; remove the extra brackets", MAX_DEPTH);
+                             "this is nested over %s; remove the extra brackets",
+                             muster_limit_named(MUSTER_LIMIT_NESTING).text);
     node->type = is_list ? MUSTER_LIST : MUSTER_MAPPING;
     node->is_flow = is_flow;
     in->depth++;
@@ -318,10 +321,10 @@ muster_status muster_tree_read(muster_file file, muster_tree *tree, muster_error
 {
     static const muster_node nothing = {.type = MUSTER_NOTHING, .text = ""};
     *tree = (muster_tree){.root = {.source = {file.name, 1}, .key = "", .value = &nothing}};
-    if (file.size > max_weight)
+    if (file.size > muster_limit(MUSTER_LIMIT_FILE_MIB) << 20)
         return muster_reject(error, ((muster_source){file.name, 0}),
-                             "this is over %d MiB; move shapes and positions to files of their own",
-                             MAX_MEBIBYTES);
+                             "this is over %s; move shapes and positions to files of their own",
+                             muster_limit_named(MUSTER_LIMIT_FILE_MIB).text);
     char *text;
     MUSTER_TRY(muster_text_decode(file, &text, error));
 

@@ -9,26 +9,40 @@
 #include <unistd.h>
 
 #include "client/lib/mentions.h"
+#include "client/lib/message_limit.h"
 #include "proto/utf8.h"
 
-/* All of a document and its files. With their names, they stay below an envelope's limit. */
-enum { MAX_BYTES = 112 << 20, MAX_FILES = 1024 };
-#define TOO_LARGE "a scenario and its files may hold 112 MiB together"
+enum { MAX_FILES = 1024 };
 
 typedef struct {
     Muster__Document *document;
     const char *path; /* Its first `folder_length` bytes are the folder. */
     int folder_length;
-    size_t bytes_left;
+    muster_client *client;
+    size_t bytes, limit; /* Of the document and its files. The limit is 0 until it is needed. */
+    char too_large[160];
     answer_builder memory; /* For all but the files' contents. */
 } parcel;
 
+static bool has_room(parcel *sent, size_t size)
+{
+    if (sent->bytes + size <= MESSAGE_LIMIT_LEAST)
+        return true;
+    if (!sent->limit) {
+        sent->limit = message_limit(sent->client);
+        snprintf(sent->too_large, sizeof sent->too_large,
+                 "a scenario and its files together must keep within " MESSAGE_LIMIT_FORMAT,
+                 sent->limit >> 20);
+    }
+    return sent->bytes + size <= sent->limit;
+}
+
 /* Reads to the end, since pipes have no size. Returns NULL, or why it could not. */
-static const char *read_all(int descriptor, size_t limit, ProtobufCBinaryData *content)
+static const char *read_all(parcel *sent, int descriptor, ProtobufCBinaryData *content)
 {
     for (size_t capacity = 0;;) {
-        if (content->len > limit)
-            return TOO_LARGE;
+        if (!has_room(sent, content->len))
+            return sent->too_large;
         if (content->len == capacity) {
             capacity = capacity ? 2 * capacity : 1 << 16;
             uint8_t *larger = realloc(content->data, capacity);
@@ -52,11 +66,11 @@ static const char *read_file(parcel *sent, const char *path, int flags,
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | flags);
     if (descriptor < 0)
         return strerror(errno);
-    const char *problem = read_all(descriptor, sent->bytes_left, content);
+    const char *problem = read_all(sent, descriptor, content);
     close(descriptor);
     if (problem)
         content->len = 0;
-    sent->bytes_left -= content->len;
+    sent->bytes += content->len;
     return problem;
 }
 
@@ -69,8 +83,8 @@ static const char *read_named_file(parcel *sent, const char *path, Muster__File 
         return strerror(errno);
     if (!S_ISREG(status.st_mode))
         return "it is not a regular file";
-    if ((size_t)status.st_size > sent->bytes_left)
-        return TOO_LARGE;
+    if (!has_room(sent, (size_t)status.st_size))
+        return sent->too_large;
     return read_file(sent, path, O_NONBLOCK, &file->content);
 }
 
@@ -150,7 +164,7 @@ muster_status document_send_file(muster_client *client, const char *path,
     parcel sent = {.document = document,
                    .path = path,
                    .folder_length = (int)(basename(path) - path),
-                   .bytes_left = MAX_BYTES};
+                   .client = client};
     const char *problem = read_file(&sent, path, 0, &document->text);
     muster_status status =
         problem ? muster_reject(error, ((muster_source){path, 0}),
@@ -168,7 +182,7 @@ muster_status document_send_plan(muster_client *client, const char *path,
     static char text[] = "plan: file";
     muster__document__init(document);
     document->text = (ProtobufCBinaryData){.len = strlen(text), .data = (uint8_t *)text};
-    parcel sent = {.document = document, .path = "", .bytes_left = MAX_BYTES};
+    parcel sent = {.document = document, .path = "", .client = client};
     Muster__File *file = new_file(&sent, "file", path);
     const char *problem = file ? read_file(&sent, path, 0, &file->content) : "out of memory";
     muster_status status =
@@ -184,12 +198,11 @@ muster_status document_send_text(muster_client *client, const char *path, const 
 {
     muster__document__init(document);
     document->text = (ProtobufCBinaryData){.len = strlen(text), .data = (uint8_t *)text};
-    if (document->text.len > MAX_BYTES)
-        return muster_reject(error, ((muster_source){path, 0}), TOO_LARGE);
     parcel sent = {.document = document,
                    .path = path,
                    .folder_length = (int)(basename(path) - path),
-                   .bytes_left = MAX_BYTES - document->text.len};
+                   .client = client,
+                   .bytes = document->text.len};
     muster_status status = send_with_files(client, &sent, path, talk, arena, error);
     release(&sent);
     return status;

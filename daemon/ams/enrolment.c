@@ -1,5 +1,6 @@
 #include "daemon/ams/enrolment.h"
 
+#include "base/limit.h"
 #include "daemon/ams/descriptions.h"
 #include "daemon/ams/life.h"
 #include "daemon/ams/ownership.h"
@@ -105,10 +106,9 @@ static muster_status check_bytes(const muster_ams *ams, const Muster__AgentDescr
 static muster_status check_count(const muster_ams *ams, const muster_connection *owner,
                                  muster_error *error)
 {
-    if (ams->registry.by_number.count >= MUSTER_MAX_MEMBERS)
-        return muster_fail(error, MUSTER_REFUSED,
-                           "the AMS has its limit of %d agents; deregister some",
-                           MUSTER_MAX_MEMBERS);
+    if (ams->registry.by_number.count >= muster_limit(MUSTER_LIMIT_AGENTS))
+        return muster_fail(error, MUSTER_REFUSED, "the AMS is at %s; deregister some",
+                           muster_limit_named(MUSTER_LIMIT_AGENTS).text);
     if (owner->def.is_gateway && owner->container &&
         owner->container->count >= MUSTER_MAX_FOREIGN_AGENTS)
         return muster_fail(error, MUSTER_REFUSED,

@@ -1,5 +1,6 @@
 #include "daemon/ams/overview.h"
 
+#include "base/limit.h"
 #include "daemon/ams/descriptions.h"
 
 typedef MUSTER_ARRAY(Muster__Container *) containers;
@@ -75,6 +76,7 @@ Muster__Platform *muster_overview_of(const muster_ams *ams, const muster_connect
     platform->version = MUSTER_VERSION;
     platform->backend = muster_answer_text(answer, muster_platform_backend(engine));
     platform->threads = muster_platform_threads(engine);
+    platform->message_mib = (uint32_t)muster_limit(MUSTER_LIMIT_MESSAGE_MIB);
     platform->worlds = muster_worlds_list(&ams->worlds, &platform->n_worlds, answer);
     platform->stream_endpoint = muster_answer_text(answer, asker->def.stream_endpoint);
     if (ams->mtp_address)

@@ -31,10 +31,9 @@ muster_status muster_worlds_start(muster_worlds *worlds, const char *name, muste
                                   muster_error *error)
 {
     muster_worlds_survey(worlds);
-    if (worlds->count == MUSTER_MAX_WORLDS)
-        return muster_fail(error, MUSTER_REFUSED,
-                           "the daemon has its limit of %d worlds; destroy one first",
-                           MUSTER_MAX_WORLDS);
+    if (worlds->count >= muster_limit(MUSTER_LIMIT_WORLDS))
+        return muster_fail(error, MUSTER_REFUSED, "the daemon is at %s; destroy one first",
+                           muster_limit_named(MUSTER_LIMIT_WORLDS).text);
     const muster_caller creator = order->origin.caller;
     muster_agent *agent;
     MUSTER_TRY(

@@ -2,6 +2,7 @@
 #ifndef MUSTER_DAEMON_WORLDS_H
 #define MUSTER_DAEMON_WORLDS_H
 
+#include "base/limit.h"
 #include "base/suggest.h"
 #include "daemon/df/df.h"
 #include "daemon/quotas.h"
@@ -19,7 +20,7 @@ typedef struct {
     const muster_platform *platform;
     const char *spool_folder;
     muster_df *df;
-    muster_world_slot slots[MUSTER_MAX_WORLDS]; /* In order of creation. */
+    muster_world_slot slots[MUSTER_MOST_WORLDS]; /* In order of creation. */
     size_t count;
     uint64_t started;
 } muster_worlds;

@@ -2,6 +2,7 @@
 
 #include <sys/file.h>
 
+#include "base/limit.h"
 #include "proto/wire.h"
 
 #define LOCK_SUFFIX ".lock"
@@ -11,7 +12,8 @@ enum {
     /* ZeroMQ's queues count messages, which can be large. Backlogs and intakes count bytes,
      * so most of the queueing is left to them. */
     QUEUED_ENVELOPES = 16,
-    FAREWELL_MS = 500, /* How long the last answers may take to leave. */
+    WRAPPING_BYTES = 64 << 10, /* For a client's serials and CURVE. Beyond them ZeroMQ hangs up. */
+    FAREWELL_MS = 500,         /* How long the last answers may take to leave. */
 };
 
 static void find_lock_path(const muster_listener *listener, char path[LOCK_PATH_BYTES])
@@ -121,7 +123,8 @@ zsock_t *muster_router_create(void)
     if (!router)
         return NULL;
     zsock_set_router_mandatory(router, true);
-    zsock_set_maxmsgsize(router, MUSTER_MAX_ENVELOPE_BYTES);
+    zsock_set_maxmsgsize(router,
+                         (int)(muster_limit(MUSTER_LIMIT_MESSAGE_MIB) << 20) + WRAPPING_BYTES);
     zsock_set_sndhwm(router, QUEUED_ENVELOPES);
     zsock_set_rcvhwm(router, QUEUED_ENVELOPES);
     zsock_set_linger(router, FAREWELL_MS);

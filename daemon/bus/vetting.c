@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/limit.h"
 #include "base/performative.h"
 #include "daemon/quotas.h"
 
@@ -71,10 +72,11 @@ muster_status muster_vet_message(Muster__Message *message, size_t size, bool fro
                            "a message may hold up to %d agents, addresses, resolvers and "
                            "extensions together",
                            MUSTER_MAX_LISTED);
-    if (size * copies > MUSTER_MAX_ENVELOPE_BYTES)
+    if (size * copies > muster_limit(MUSTER_LIMIT_MESSAGE_MIB) << 20)
         return muster_fail(error, MUSTER_INVALID,
-                           "the message is too large for %zu receivers; send it to fewer at once",
-                           copies);
+                           "the message is too large: with a copy for each receiver it passes %s; "
+                           "send less, or to fewer at once",
+                           muster_limit_named(MUSTER_LIMIT_MESSAGE_MIB).text);
     if (has_overlong_parameter(message))
         return muster_fail(error, MUSTER_INVALID,
                            "names, protocol, conversation_id and reply_with may have %d bytes each",

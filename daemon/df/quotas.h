@@ -20,8 +20,7 @@ enum {
     MUSTER_DF_ENTRIES_PER_PAGE = 1000,
     MUSTER_DF_WEIGHT_PER_ANSWER = 16 << 20,
 
-    MUSTER_DF_MAX_SUBSCRIPTIONS = 1024,
-    MUSTER_DF_MAX_SUBSCRIPTIONS_PER_PEER = 256,
+    MUSTER_DF_FULL_SUBSCRIBERS = 4, /* All together may hold the subscriptions of so many. */
 };
 
 #define MUSTER_DF_LONGEST_LEASE_S (100 * 365.25 * 86400)

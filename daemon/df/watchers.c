@@ -1,5 +1,6 @@
 #include "daemon/df/watchers.h"
 
+#include "base/limit.h"
 #include "daemon/df/quotas.h"
 
 static void drop(muster_watchers *watchers, size_t index)
@@ -48,12 +49,13 @@ muster_status muster_watchers_add(muster_watchers *watchers, muster_watcher watc
     if (find(watchers, letter) < watchers->count)
         return muster_fail(error, MUSTER_REFUSED, "conversation '%s' already watches the DF",
                            letter->conversation_id);
-    if (watchers->count == MUSTER_DF_MAX_SUBSCRIPTIONS ||
-        count_held_by(watchers, letter) == MUSTER_DF_MAX_SUBSCRIPTIONS_PER_PEER)
-        return muster_fail(error, MUSTER_REFUSED,
-                           "the DF takes %d subscriptions, and %d of one connection; cancel one "
-                           "first",
-                           MUSTER_DF_MAX_SUBSCRIPTIONS, MUSTER_DF_MAX_SUBSCRIPTIONS_PER_PEER);
+    const uint64_t most = muster_limit(MUSTER_LIMIT_SUBSCRIPTIONS);
+    if (watchers->count >= MUSTER_DF_FULL_SUBSCRIBERS * most ||
+        count_held_by(watchers, letter) >= most)
+        return muster_fail(
+            error, MUSTER_REFUSED,
+            "the DF holds one connection to %s, and all to %d times as many; cancel one first",
+            muster_limit_named(MUSTER_LIMIT_SUBSCRIPTIONS).text, MUSTER_DF_FULL_SUBSCRIBERS);
     MUSTER_PUSH(*watchers, watcher);
     muster_letter_drop_request(letter);
     muster_letter_tie(letter);

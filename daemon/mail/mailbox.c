@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/clock.h"
+#include "base/limit.h"
 #include "base/memory.h"
 #include "daemon/quotas.h"
 #include "daemon/world_agent/quotas.h"
@@ -90,12 +91,20 @@ static muster_status admit(muster_mailbox *mailbox, muster_letter *letter, muste
 {
     MUSTER_TRY(check_open(mailbox, error));
     size_t *tally = tally_of(mailbox, letter);
-    size_t limit =
-        tally == &mailbox->letters ? MUSTER_MAX_MAILBOX_LETTERS : MUSTER_MAX_MAILBOX_FAILURES;
-    if (*tally == limit || mailbox->bytes + letter->content.len > MUSTER_MAX_MAILBOX_BYTES)
-        return muster_fail(error, MUSTER_REFUSED,
-                           "the mailbox of '%.*s' is full; wait for its answers, then send again",
-                           (int)strcspn(letter->receiver, "."), letter->receiver);
+    size_t limit = tally == &mailbox->letters ? muster_limit(MUSTER_LIMIT_WORLD_MAILBOX_MESSAGES)
+                                              : MUSTER_MAX_MAILBOX_FAILURES;
+    const int name_size = (int)strcspn(letter->receiver, ".");
+    if (*tally >= limit)
+        return muster_fail(
+            error, MUSTER_REFUSED,
+            "the mailbox of '%.*s' is full, at %s; wait for its answers, then send again",
+            name_size, letter->receiver,
+            muster_limit_named(MUSTER_LIMIT_WORLD_MAILBOX_MESSAGES).text);
+    if (mailbox->bytes + letter->content.len > 2 * muster_limit(MUSTER_LIMIT_MESSAGE_MIB) << 20)
+        return muster_fail(
+            error, MUSTER_REFUSED,
+            "the mailbox of '%.*s' is full, at twice %s; wait for its answers, then send again",
+            name_size, letter->receiver, muster_limit_named(MUSTER_LIMIT_MESSAGE_MIB).text);
     ++*tally;
     mailbox->bytes += letter->content.len;
     append(mailbox, (muster_mailbox_item){.letter = letter});

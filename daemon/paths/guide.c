@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/queue.h>
 
+#include "base/limit.h"
 #include "daemon/paths/office.h"
 #include "daemon/paths/quotas.h"
 
@@ -172,7 +173,7 @@ static muster_status check_room(muster_guide *guide, const job *item, const char
 {
     pthread_mutex_lock(&guide->lock);
     bool is_full = guide->questions == MUSTER_MAX_WAITING_QUERIES ||
-                   guide->trips + item->question.count > MUSTER_MAX_WAITING_TRIPS;
+                   guide->trips + item->question.count > 2 * muster_limit(MUSTER_LIMIT_QUERY_TRIPS);
     pthread_mutex_unlock(&guide->lock);
     if (is_full)
         return muster_fail(error, MUSTER_REFUSED,

@@ -1,5 +1,6 @@
 #include "daemon/paths/question.h"
 
+#include "base/limit.h"
 #include "world/storeys.h"
 
 static const double USUAL_ACCELERATION_M_S2 = 1.0;
@@ -56,10 +57,10 @@ muster_status muster_question_read(const Muster__Request *request, const muster_
                            "'trips' has %zu numbers; give four for each trip", query->n_trips);
     if (watches && count != 1)
         return muster_fail(error, MUSTER_INVALID, "a subscription is to one trip, not %zu", count);
-    if (count > MUSTER_MAX_TRIPS)
+    if (count > muster_limit(MUSTER_LIMIT_QUERY_TRIPS))
         return muster_fail(error, MUSTER_INVALID,
-                           "the query has %zu trips, over the limit of %d; send them in parts",
-                           count, MUSTER_MAX_TRIPS);
+                           "the query has %zu trips, over %s; send them in parts", count,
+                           muster_limit_named(MUSTER_LIMIT_QUERY_TRIPS).text);
     MUSTER_TRY(read_method(query->method, scenario, question, error));
     if (*query->to_floor)
         MUSTER_TRY(muster_find_surface(scenario, query->to_floor, &question->to, error));

@@ -1,5 +1,6 @@
 #include "daemon/post/custody.h"
 
+#include "base/limit.h"
 #include "base/memory.h"
 #include "daemon/quotas.h"
 #include "proto/fields.h"
@@ -22,8 +23,6 @@ typedef struct muster_copy {
     bool wants_receipt; /* Once it is taken, as another platform's mailbox then has it. */
     char texts[];       /* One after another. */
 } copy;
-
-_Static_assert(MUSTER_MAX_CUSTODY_BYTES / sizeof(copy) < SLOT_MASK, "a slot must fit in a serial");
 
 struct muster_custody {
     muster_origin home;
@@ -73,12 +72,18 @@ static muster_status check_room(const muster_custody *custody, const muster_deli
         return muster_fail(error, MUSTER_NOT_FOUND, "agent '%s' is gone: its client has left",
                            name);
     /* The gateway bounds each platform's queue itself, so that a dead one holds up no other. */
-    if (!to->def.is_gateway && (delivery->inbox->count >= MUSTER_MAX_INBOX_MESSAGES ||
-                                delivery->inbox->bytes > MUSTER_MAX_INBOX_BYTES))
-        return muster_fail(error, MUSTER_REFUSED,
-                           "the mailbox of '%s' is full; send again once it has taken its mail",
-                           name);
-    if (to->owed_bytes > MUSTER_MAX_OWED_BYTES || custody->bytes > MUSTER_MAX_CUSTODY_BYTES ||
+    const uint64_t full_bytes = muster_limit(MUSTER_LIMIT_MAILBOX_MIB) << 20;
+    const bool is_heavy = delivery->inbox->bytes > full_bytes;
+    if (!to->def.is_gateway &&
+        (is_heavy || delivery->inbox->count >= muster_limit(MUSTER_LIMIT_MAILBOX_MESSAGES)))
+        return muster_fail(
+            error, MUSTER_REFUSED,
+            "the mailbox of '%s' is full, at %s; send again once it has taken its mail", name,
+            muster_limit_named(is_heavy ? MUSTER_LIMIT_MAILBOX_MIB : MUSTER_LIMIT_MAILBOX_MESSAGES)
+                .text);
+    if (to->owed_bytes > MUSTER_MAX_OWED_MAILBOXES * full_bytes ||
+        custody->bytes > MUSTER_MAX_CUSTODY_MAILBOXES * full_bytes ||
+        custody->slots.count - custody->free_slots.count == SLOT_MASK ||
         to->backlog.bytes[MUSTER_CARGO_MAIL] > MUSTER_MAX_BACKLOG_BYTES)
         return muster_fail(
             error, MUSTER_REFUSED,

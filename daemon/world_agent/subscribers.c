@@ -2,13 +2,13 @@
 
 #include <pthread.h>
 
+#include "base/limit.h"
 #include "base/memory.h"
-#include "daemon/quotas.h"
 
 struct muster_subscribers {
     pthread_mutex_t lock;
-    muster_letter *letters[MUSTER_MAX_SUBSCRIPTIONS];
-    muster_subject subjects[MUSTER_MAX_SUBSCRIPTIONS];
+    muster_letter **letters;
+    muster_subject *subjects;
     size_t count;
 };
 
@@ -23,6 +23,8 @@ void muster_subscribers_destroy(muster_subscribers *subscribers)
 {
     assert(subscribers->count == 0);
     pthread_mutex_destroy(&subscribers->lock);
+    free((void *)subscribers->letters);
+    free(subscribers->subjects);
     free(subscribers);
 }
 
@@ -51,10 +53,9 @@ static muster_status check_room(const muster_subscribers *subscribers, const mus
     if (find(subscribers, letter) < subscribers->count)
         return muster_fail(error, MUSTER_REFUSED, "conversation '%s' already has a subscription",
                            letter->conversation_id);
-    if (subscribers->count == MUSTER_MAX_SUBSCRIPTIONS)
-        return muster_fail(error, MUSTER_REFUSED,
-                           "world '%s' has its limit of %d subscriptions; cancel one first",
-                           letter->receiver, MUSTER_MAX_SUBSCRIPTIONS);
+    if (subscribers->count >= muster_limit(MUSTER_LIMIT_SUBSCRIPTIONS))
+        return muster_fail(error, MUSTER_REFUSED, "world '%s' is at %s; cancel one first",
+                           letter->receiver, muster_limit_named(MUSTER_LIMIT_SUBSCRIPTIONS).text);
     return MUSTER_OK;
 }
 
@@ -65,6 +66,10 @@ muster_status muster_subscribers_add(muster_subscribers *subscribers, muster_let
     pthread_mutex_lock(&subscribers->lock);
     muster_status status = check_room(subscribers, letter, error);
     if (status == MUSTER_OK) {
+        const size_t size = subscribers->count + 1;
+        subscribers->letters =
+            muster_resize((void *)subscribers->letters, size, sizeof(muster_letter *));
+        subscribers->subjects = muster_resize(subscribers->subjects, size, sizeof subject);
         subscribers->subjects[subscribers->count] = subject;
         subscribers->letters[subscribers->count++] = letter;
         muster_letter_drop_request(letter);

@@ -4,6 +4,7 @@
  */
 #include "kernels/routes/field.h"
 
+#include "base/headroom.h"
 #include "base/heap.h"
 #include "kernels/routes/crossings.h"
 
@@ -54,6 +55,7 @@ typedef struct {
     MUSTER_ARRAY(muster_waypoint) waypoints;
     MUSTER_ARRAY(muster_window) windows;
     MUSTER_ARRAY(uint32_t) window_triangles;
+    size_t afforded; /* So many windows are known to fit in memory. */
 } solver;
 
 static vec widen(muster_vec2 v)
@@ -435,10 +437,22 @@ muster_field muster_field_create(const muster_mesh *mesh, const muster_outline *
     return muster_field_create_across(mesh, goal, (muster_tolls){0});
 }
 
-muster_field muster_field_create_across(const muster_mesh *mesh, const muster_outline *goal,
-                                        muster_tolls tolls)
+/* In a hall of pillars, windows grow much faster than corners, so only trying tells how many. */
+static muster_status check_room(solver *self, muster_error *error)
+{
+    if (self->windows.count < self->afforded)
+        return MUSTER_OK;
+    self->afforded = self->windows.count + self->windows.count / 4;
+    /* A quarter more, and then a sorted copy of all. */
+    return muster_headroom_check(self->windows.count * sizeof(muster_window) * 3 / 2,
+                                 (muster_source){0}, "routes round so many corners", error);
+}
+
+static muster_status solve(const muster_mesh *mesh, const muster_outline *goal, muster_tolls tolls,
+                           size_t afforded, muster_field *field, muster_error *error)
 {
     solver self = {.mesh = mesh,
+                   .afforded = afforded,
                    .corners = MUSTER_NEW(corner, mesh->point_count),
                    .crossings = muster_crossings_create(mesh, goal, tolls),
                    .last_edge = MUSTER_NEW(size_t, mesh->triangle_count)};
@@ -449,7 +463,8 @@ muster_field muster_field_create_across(const muster_mesh *mesh, const muster_ou
                     (corner){.distance = INFINITY, .triangle = triangle};
 
     shine_from_goal(&self, goal);
-    while (self.queue.count > 0) {
+    muster_status status = MUSTER_OK;
+    while (self.queue.count > 0 && (status = check_room(&self, error)) == MUSTER_OK) {
         muster_heap_entry nearest = muster_heap_pop(&self.queue);
         if (nearest.value >= mesh->point_count)
             shine_from_portal(&self, nearest.value - mesh->point_count, nearest.key);
@@ -457,7 +472,9 @@ muster_field muster_field_create_across(const muster_mesh *mesh, const muster_ou
             shine_round_corner(&self, nearest.value);
     }
 
-    muster_field field = collect(&self);
+    *field = status == MUSTER_OK ? collect(&self) : (muster_field){0};
+    if (status != MUSTER_OK)
+        free(self.waypoints.items);
     muster_crossings_release(&self.crossings);
     free(self.last_edge);
     free(self.corners);
@@ -465,7 +482,22 @@ muster_field muster_field_create_across(const muster_mesh *mesh, const muster_ou
     free(self.pending.items);
     free(self.windows.items);
     free(self.window_triangles.items);
+    return status;
+}
+
+muster_field muster_field_create_across(const muster_mesh *mesh, const muster_outline *goal,
+                                        muster_tolls tolls)
+{
+    muster_field field;
+    solve(mesh, goal, tolls, SIZE_MAX, &field, NULL);
     return field;
+}
+
+muster_status muster_field_afford(const muster_mesh *mesh, const muster_outline *goal,
+                                  muster_tolls tolls, muster_field *field, muster_error *error)
+{
+    const size_t few_windows = 1 << 19;
+    return solve(mesh, goal, tolls, few_windows, field, error);
 }
 
 void muster_field_release(muster_field *field)

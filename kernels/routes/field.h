@@ -3,6 +3,7 @@
 #ifndef MUSTER_KERNELS_FIELD_H
 #define MUSTER_KERNELS_FIELD_H
 
+#include "base/error.h"
 #include "kernels/routes/mesh.h"
 #include "kernels/stairs/portal.h"
 
@@ -85,6 +86,9 @@ typedef struct {
 /* The same, with ways that lead through portals too. */
 muster_field muster_field_create_across(const muster_mesh *mesh, const muster_outline *goal,
                                         muster_tolls tolls);
+/* The same, but MUSTER_REFUSED, with an empty field, if a large one would not fit in memory. */
+muster_status muster_field_afford(const muster_mesh *mesh, const muster_outline *goal,
+                                  muster_tolls tolls, muster_field *field, muster_error *error);
 void muster_field_release(muster_field *field);
 
 #endif

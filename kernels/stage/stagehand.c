@@ -1,11 +1,14 @@
 #include "kernels/stage/stagehand.h"
 
+#include "base/headroom.h"
 #include "base/pool.h"
 #include "kernels/body/quest.h"
 #include "kernels/space/lattice.h"
 
 static const size_t MOST_BYTES = (size_t)2 << 30;
 
+/* Less than this is not worth stopping a world for. */
+enum { LARGE_BYTES = 16 << 20 };
 enum { SHARED_SLOT = MUSTER_STAGE_SLOTS };
 
 void muster_stagehand_release(muster_stagehand *hand)
@@ -39,6 +42,12 @@ static void *grow(const muster_stage *stage, uint32_t slot, size_t size)
         room -= other == slot ? 0 : blocks[other].size;
     if (size > room) {
         fail(stage, "its stage needs over 2 GiB; use a smaller plan, larger cells or fewer groups");
+        return NULL;
+    }
+    muster_error why;
+    if (size >= LARGE_BYTES &&
+        muster_headroom_check(size, (muster_source){0}, "its stage", &why) != MUSTER_OK) {
+        fail(stage, why.message);
         return NULL;
     }
     char *bytes = muster_alloc(size, 1);

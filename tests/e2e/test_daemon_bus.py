@@ -109,7 +109,7 @@ def test_an_oversized_envelope_costs_only_its_connection(daemon):
     client, bystander = daemon.client(), daemon.client()
     bystander.create("w", hall(), transient=True)
     closed = client.socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
-    client.socket.send(bytes((128 << 20) + 1), copy=False)
+    client.socket.send(bytes(129 << 20), copy=False)
     assert closed.poll(60_000)
     assert list(bystander.worlds()) == ["w"]
 

@@ -67,7 +67,7 @@ def test_a_missing_scenario(muster):
 def test_a_pipe_or_a_huge_file_is_not_sent(muster):
     os.mkfifo(muster.folder / "pipe")
     os.truncate(muster.write("huge", ""), 1 << 30)
-    for name, expected in (("pipe", "not a regular file"), ("huge", "112 MiB")):
+    for name, expected in (("pipe", "not a regular file"), ("huge", "128 MiB")):
         assert expected in muster("check", muster.write("s.yaml", f"plan: {name}"), code=2).stderr
 
 

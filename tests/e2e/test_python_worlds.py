@@ -135,7 +135,7 @@ def test_ctrl_c_pauses_a_run(platform):
     [
         (lambda path: None, "No such file"),
         (os.mkfifo, "not a regular file"),
-        (lambda path: (path.touch(), os.truncate(path, 113 << 20)), "112 MiB"),
+        (lambda path: (path.touch(), os.truncate(path, 129 << 20)), "128 MiB"),
     ],
 )
 def test_an_unreadable_file_is_an_error_at_its_line(platform, tmp_path, make, words):

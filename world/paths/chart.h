@@ -61,7 +61,7 @@ typedef struct {
 
 /* Fails once the inquiry is abandoned, or so many points are too many. */
 muster_status muster_inquiry_check(const muster_inquiry *inquiry, size_t point_count,
-                                   muster_error *error);
+                                   uint64_t visited, muster_error *error);
 
 /* Every row is MUSTER_TRIP_INVALID. */
 muster_findings muster_findings_blank(const muster_inquiry *inquiry);

@@ -203,10 +203,11 @@ muster_status muster_prepare_ways(muster_navigation *navigation, const muster_gr
 {
     for (uint32_t row = 0; row < rows->count; row++) {
         const uint32_t size = muster_body_size(rows->radius[row]);
-        MUSTER_TRY(muster_navigation_prepare(navigation, size, rows->goal[row], error));
+        MUSTER_TRY(
+            muster_navigation_afford(navigation, size, rows->goal[row], group->source, error));
         for (size_t i = 0; i < group->via.count && group->via.items[i].place >= 0; i++)
-            MUSTER_TRY(
-                muster_navigation_prepare(navigation, size, group->via.items[i].place, error));
+            MUSTER_TRY(muster_navigation_afford(navigation, size, group->via.items[i].place,
+                                                group->source, error));
     }
     return MUSTER_OK;
 }

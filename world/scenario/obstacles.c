@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "world/scenario/reader.h"
-#include "world/scenario/shape/sketch.h"
+#include "world/scenario/shape/shape.h"
 
 static muster_status read_cell(const muster_field *field, const char *key, muster_point *cell,
                                muster_error *error)
@@ -70,7 +70,7 @@ static muster_status read_blocks(const muster_field *list, const GEOSGeometry *p
                                  "(%.10g %.10g) and (%.10g %.10g)",
                                  low.x, low.y, high.x, high.y);
     }
-    return MUSTER_OK;
+    return muster_check_overlaps(blocks, list->source, error);
 }
 
 muster_status muster_read_obstacles(const muster_field *list, GEOSGeometry **plan,

@@ -3,9 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/limit.h"
 #include "base/text/text.h"
 
-enum { MAX_MEBIBYTES_OPENED = 512 };
+enum { FULL_FILES = 5 }; /* All that is opened may be as large as so many. */
 
 const muster_range muster_times = {0, MUSTER_MAX_TIME_S, " s"};
 const muster_range muster_speeds = {MUSTER_MIN_SPEED_M_S, MUSTER_MAX_SPEED_M_S, " m/s"};
@@ -28,11 +29,16 @@ muster_status muster_reader_open(muster_reader *reader, const muster_field *fiel
                              "cannot read '%s': %s; check the name, which is relative to the "
                              "scenario's folder",
                              path, cause.message);
+    const uint64_t most = muster_limit(MUSTER_LIMIT_FILE_MIB) << 20;
+    if (file.size > most)
+        return muster_reject(reader->error, field->source, "'%s' is over %s; use a smaller one",
+                             path, muster_limit_named(MUSTER_LIMIT_FILE_MIB).text);
     reader->bytes_opened += file.size;
-    if (reader->bytes_opened > (size_t)MAX_MEBIBYTES_OPENED << 20)
-        return muster_reject(reader->error, field->source,
-                             "with '%s', the files named come to over %d MiB; use smaller ones",
-                             path, MAX_MEBIBYTES_OPENED);
+    if (reader->bytes_opened > FULL_FILES * most)
+        return muster_reject(
+            reader->error, field->source,
+            "with '%s', the files named come to over %d times %s; use smaller ones", path,
+            FULL_FILES, muster_limit_named(MUSTER_LIMIT_FILE_MIB).text);
     *name = file.name;
     return muster_text_decode(file, text, reader->error);
 }

@@ -9,7 +9,8 @@
 typedef struct {
     const muster_scenario *scenario; /* Its sites are read before groups and events. */
     muster_files files;
-    size_t bytes_opened;
+    size_t bytes_opened, vertices_read;
+    double area_m2; /* Of the boxes round the floors so far. */
     muster_error *error;
     muster_error caution; /* About a shape that is allowed, but may be a slip. */
     bool plan_is_map;

@@ -4,7 +4,7 @@
 
 #include <muster/muster.h>
 
-enum { MOST_WORKERS = 48 }; /* A daemon holds 64 worlds. */
+enum { MOST_WORKERS = 48 }; /* A daemon usually holds 64 worlds. */
 
 /* Empty when zeroed. */
 typedef struct {

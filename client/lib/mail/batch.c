@@ -7,14 +7,11 @@
 
 /* Small enough that the daemon works on one envelope while the next is on its way. */
 enum { ENVELOPE_BYTES = 32 << 10 };
-/* The rest of an envelope is for serials. */
-enum { LARGEST_MESSAGE = MUSTER_MAX_ENVELOPE_BYTES - (64 << 10) };
 
 /* Sets `*room` to where a packed Message of `size` bytes is to be written. */
 static muster_status extend(message_batch *batch, size_t size, uint8_t **room, muster_error *error)
 {
-    if (size > LARGEST_MESSAGE)
-        return muster_fail(error, MUSTER_INVALID, "the message is over 127 MiB; send it in parts");
+    batch->largest = size > batch->largest ? size : batch->largest;
     size_t needed = batch->size + muster_wire_size(MUSTER_FIELD_MESSAGES, size) + size;
     if (needed > batch->capacity) {
         size_t capacity = needed + batch->capacity;

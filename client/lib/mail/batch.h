@@ -9,6 +9,7 @@
 typedef struct {
     uint8_t *bytes;
     size_t size, capacity;
+    size_t largest; /* Of its messages. */
 } message_batch;
 
 /* `message` is of this release, as options_read makes. */

@@ -4,6 +4,7 @@
 
 #include "client/lib/client.h"
 #include "client/lib/mail/batch.h"
+#include "client/lib/message_limit.h"
 #include "client/lib/options.h"
 
 static muster_status send_envelope(muster_client *client, muster_span messages, muster_error *error)
@@ -29,6 +30,8 @@ static muster_status send_envelope(muster_client *client, muster_span messages, 
 static muster_status send_batch(muster_client *client, muster_status status, message_batch *batch,
                                 muster_error *error)
 {
+    if (status == MUSTER_OK)
+        status = message_limit_check(client, batch->largest, error);
     muster_span rest = {batch->bytes, batch->size ? batch->bytes + batch->size : batch->bytes};
     while (status == MUSTER_OK && rest.at != rest.end) {
         status = connection_check(client, error);

@@ -10,14 +10,13 @@ from typing import Any, TypeAlias
 
 from ._errors import Invalid, printable
 from ._exchange import Exchange, Office, checked
+from ._link import USUAL_MESSAGE_LIMIT, limit_named
 from ._schema import Wire
 
 Words: TypeAlias = str | Mapping[str, Any]  # YAML, or what it would mean.
 Conditions: TypeAlias = Words | Sequence[Mapping[str, Any]]
 
-# All of a document and its files. With their names, they stay below an envelope's limit.
-_MAX_BYTES, _MAX_FILES = 112 << 20, 1024
-_TOO_LARGE = "a scenario and its files may hold 112 MiB together"
+_MAX_FILES = 1024
 _DELIMITER = r"""[\0- "',:\[\]{}]"""
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))|'(')")
 
@@ -40,14 +39,18 @@ def mentions(text: bytes, name: str) -> bool:
     return False
 
 
-def _read(path: Path, limit: int) -> bytes:
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise OSError(0, f"a scenario and its files together must keep within {limit_named(limit)}")
+
+
+def _read(path: Path, used: int, limit: int) -> bytes:
     """Reads to the end, since pipes have no size."""
     content = bytearray()
     with path.open("rb") as file:
         while piece := file.read(1 << 20):
             content += piece
-            if len(content) > limit:
-                raise OSError(0, _TOO_LARGE)
+            _check_size(used + len(content), limit)
     return bytes(content)
 
 
@@ -70,14 +73,12 @@ class Document:
     def __init__(self, shown_name: str, text: bytes, folder: Path) -> None:
         self._files: list[dict[str, Any]] = []
         self._shown_name, self._text, self._folder = shown_name, text, folder
-        self._bytes_left = _MAX_BYTES - len(text)
-        if self._bytes_left < 0:
-            raise Invalid(f"{shown_name}: {_TOO_LARGE}")
+        self._bytes, self._limit = len(text), USUAL_MESSAGE_LIMIT
 
     @classmethod
-    def from_file(cls, path: Path) -> "Document":
+    def from_file(cls, path: Path, limit: int) -> "Document":
         try:
-            return cls(_shown(path), _read(path, _MAX_BYTES), path.parent)
+            return cls(_shown(path), _read(path, 0, limit), path.parent)
         except OSError as error:
             raise Invalid(
                 f"{printable(_shown(path))}: cannot read it: {error.strerror}; "
@@ -94,6 +95,7 @@ class Document:
         return {"shown_name": self._shown_name, "text": self._text, "files": self._files}
 
     def send(self, office: Office, action: str, field: str, **others: Any) -> Wire:
+        self._limit = office.post.link.message_limit
         while True:
             exchange = Exchange(office, "request", {action: {field: self.fields(), **others}})
             reply = exchange.next_or_failure()
@@ -111,7 +113,7 @@ class Document:
         file: dict[str, Any] = {"name": name, "shown_name": _shown(path)}
         try:
             file["content"] = self._read_named(name, path)
-            self._bytes_left -= len(file["content"])
+            self._bytes += len(file["content"])
         except OSError as error:
             file["unreadable"] = error.strerror
         self._files.append(file)
@@ -122,6 +124,5 @@ class Document:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise OSError(0, "it is not a regular file")
-        if status.st_size > self._bytes_left:
-            raise OSError(0, _TOO_LARGE)
-        return _read(path, self._bytes_left)
+        _check_size(self._bytes + status.st_size, self._limit)
+        return _read(path, self._bytes, self._limit)

@@ -15,11 +15,15 @@ from ._schema import Envelope, Wire
 
 _VERSION = 1
 _HEADER: bytes = Envelope(version=_VERSION).SerializeToString()
-_LARGEST_ENVELOPE = 128 << 20
+USUAL_MESSAGE_LIMIT = 128 << 20
 _BATCH_BYTES = 64 << 10
 _WAITING_BYTES = 1 << 20  # Beyond this, senders wait for the daemon.
 _BEAT_S = 1.0
 _BEATS_TO_PROBE, _BEATS_TO_GIVE_UP = 2, 10
+
+
+def limit_named(size: int) -> str:
+    return f"the limit of {size >> 20} MiB in a message (musterd's limits.message_mib)"
 
 
 class _Silence:
@@ -59,6 +63,7 @@ class Link:
         self.end: Error | None = None
         self.endpoint, self.keys = line.endpoint, line.keys
         self._line, self._on_message, self._on_end = line, on_message, on_end
+        self.message_limit = USUAL_MESSAGE_LIMIT  # Until the daemon has told its own.
         self._probe = probe
         self._room = threading.Condition(self.lock)
         self._outgoing: deque[bytes] = deque()  # Envelopes, which merge when they are joined.
@@ -115,8 +120,11 @@ class Link:
         self._thread.join()
 
     def _queue(self, packed: bytes) -> None:
-        if len(_HEADER) + len(packed) > _LARGEST_ENVELOPE:
-            raise Invalid(f"a message may hold {_LARGEST_ENVELOPE >> 20} MiB at most")
+        if len(packed) > self.message_limit:
+            raise Invalid(
+                f"the message has {len(packed)} bytes, over {limit_named(self.message_limit)}; "
+                "send it in parts"
+            )
         with self.lock:
             self._outgoing.append(packed)
             self._outgoing_bytes += len(packed)

@@ -38,7 +38,9 @@ class Platform:
         self._post = post
         self._ams = Office(post, "ams")
         try:
-            post.platform = self._ams.query(platform={}).platform.name
+            daemon = self._ams.query(platform={}).platform
+            post.platform = daemon.name
+            post.link.message_limit = daemon.message_mib << 20
         except BaseException:
             post.link.close()
             raise
@@ -172,7 +174,7 @@ class Platform:
         If the name is empty, the daemon picks one. A `transient` world ends with the connection.
         """
         if scenario is not None and text is None:
-            document = Document.from_file(Path(scenario))
+            document = Document.from_file(Path(scenario), self._post.link.message_limit)
         elif text is not None and scenario is None:
             document = Document.from_words("<scenario>", text)
         else:

@@ -83,7 +83,8 @@ muster_status muster_batch_close(muster_batch *batch, muster_status status)
 
 muster_status muster_batch_check(const muster_batch *batch, muster_error *error)
 {
-    return muster_inquiry_check(batch->inquiry, batch->point_count, error);
+    return muster_inquiry_check(batch->inquiry, batch->point_count, batch->findings->visited,
+                                error);
 }
 
 /* ---- One row ---- */
@@ -178,12 +179,19 @@ static void answer_row(const slice *job, uint32_t row, uint32_t worker)
         explain(batch, row, leg);
 }
 
+/* A worker counts only its own share of this slice, so that none waits for another. */
+static bool may_go_on(const muster_batch *batch, uint32_t worker)
+{
+    const uint64_t visited = batch->findings->visited + batch->desks[worker].visited;
+    return muster_inquiry_check(batch->inquiry, batch->point_count, visited, NULL) == MUSTER_OK;
+}
+
 static void answer_task(void *context, uint32_t task, uint32_t worker)
 {
     const slice *job = context;
     uint32_t end = job->rows.count * (task + 1) / job->task_count;
     for (uint32_t i = job->rows.count * task / job->task_count;
-         i < end && muster_batch_check(job->batch, NULL) == MUSTER_OK; i++)
+         i < end && may_go_on(job->batch, worker); i++)
         answer_row(job, job->rows.items[i], worker);
 }
 

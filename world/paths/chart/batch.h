@@ -38,7 +38,7 @@ void muster_batch_open(muster_batch *batch, const muster_inquiry *inquiry, muste
 /* Completes the findings, if `status` says that all went well, and releases the batch. */
 muster_status muster_batch_close(muster_batch *batch, muster_status status);
 
-/* Fails once the inquiry is abandoned, or has too many points. */
+/* Fails once the inquiry is abandoned, has too many points, or has visited too many nodes. */
 muster_status muster_batch_check(const muster_batch *batch, muster_error *error);
 
 /* `offer` may be NULL. */

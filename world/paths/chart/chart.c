@@ -2,8 +2,10 @@
 
 #include "world/paths/chart/batch.h"
 
+#include "base/limit.h"
+
 muster_status muster_inquiry_check(const muster_inquiry *inquiry, size_t point_count,
-                                   muster_error *error)
+                                   uint64_t visited, muster_error *error)
 {
     if (inquiry->abandoned && *inquiry->abandoned)
         return muster_fail(error, MUSTER_INTERRUPTED, "the search for paths was abandoned");
@@ -12,6 +14,11 @@ muster_status muster_inquiry_check(const muster_inquiry *inquiry, size_t point_c
                            "these paths have over %zu points; ask for fewer at once, or for their "
                            "lengths alone",
                            inquiry->most_points);
+    if (visited > muster_limit(MUSTER_LIMIT_QUERY_NODES))
+        return muster_fail(
+            error, MUSTER_REFUSED,
+            "these paths take more than %s; ask for fewer at once, or use the planner 'shortest'",
+            muster_limit_named(MUSTER_LIMIT_QUERY_NODES).text);
     return MUSTER_OK;
 }
 

@@ -1,7 +1,10 @@
 #include "world/paths/grid/grid.h"
 
+#include "base/headroom.h"
 #include "world/paths/grid/frame.h"
 #include "world/paths/grid/raster.h"
+
+enum { BYTES_PER_NODE = 32 }; /* With the labels of one search. */
 
 static uint32_t root_of(uint32_t *parents, uint32_t node)
 {
@@ -47,6 +50,12 @@ muster_status muster_cell_grid_create(const muster_room *room, muster_cell_grid_
                            "cells of %g m make a grid with %u free cells, and the limit is %d; use "
                            "larger cells or the navmesh",
                            cell_size, count, MUSTER_MAX_NODES);
+    }
+    const muster_status status = muster_headroom_check(
+        (uint64_t)count * BYTES_PER_NODE, (muster_source){0}, "searching cells this small", error);
+    if (status != MUSTER_OK) {
+        muster_nodes_release(&nodes);
+        return status;
     }
     *grid = MUSTER_NEW(muster_cell_grid, 1);
     **grid = (muster_cell_grid){.frame = frame,

@@ -191,14 +191,16 @@ static muster_status carry_out(job *self, const muster_building *building, muste
     for (uint32_t row = 0; row < self->inquiry->count; row++) {
         /* Each stretch has a point at least. */
         size_t least_points = self->inquiry->method.wants_points ? self->order.count : 0;
-        MUSTER_TRY(muster_inquiry_check(self->inquiry, least_points, error));
+        MUSTER_TRY(
+            muster_inquiry_check(self->inquiry, least_points, self->findings->visited, error));
         plan_row(self, row);
     }
     self->findings->visited += self->wells.visited;
     for (uint32_t i = 0; i < building->floor_count + building->stair_count; i++)
         MUSTER_TRY(find_stretches(self, i, error));
     join_rows(self);
-    return muster_inquiry_check(self->inquiry, self->findings->point_count, error);
+    return muster_inquiry_check(self->inquiry, self->findings->point_count, self->findings->visited,
+                                error);
 }
 
 muster_status muster_take_stairs(const muster_building *building, const muster_passage *passage,

@@ -4,8 +4,6 @@
 
 #include "world/scenario/shape/sketch.h"
 
-enum { MUSTER_MAX_COLLECTION_DEPTH = 16 };
-
 /* Text inside a scenario keeps the sketch's line, since YAML has folded its own. */
 muster_status muster_sketch_wkt(muster_sketch *sketch, const char *text, bool is_file);
 muster_status muster_sketch_geojson(muster_sketch *sketch, const char *text);

@@ -4,10 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/headroom.h"
+#include "base/limit.h"
 #include "base/text/text.h"
 #include "world/scenario/shape/formats.h"
 
 typedef muster_status rule(muster_sketch *sketch, const json_t *value);
+
+enum { TREE_BYTES_PER_BYTE = 32 }; /* What Jansson makes of points with short numbers. */
 
 static muster_status reject_nesting(const muster_sketch *sketch)
 {
@@ -76,9 +80,9 @@ static muster_status read_object(muster_sketch *sketch, const json_t *object, in
     const char *type = json_string_value(json_object_get(object, "type"));
     const json_t *coordinates = json_object_get(object, "coordinates");
     const json_t *geometry = json_object_get(object, "geometry");
-    if (depth > MUSTER_MAX_COLLECTION_DEPTH)
-        return muster_sketch_reject(sketch, "collections are nested over %d deep; use just one",
-                                    MUSTER_MAX_COLLECTION_DEPTH);
+    if ((uint64_t)depth >= muster_limit(MUSTER_LIMIT_NESTING))
+        return muster_sketch_reject(sketch, "collections are nested over %s; use just one",
+                                    muster_limit_named(MUSTER_LIMIT_NESTING).text);
     if (!type)
         return muster_sketch_reject(sketch, "%s",
                                     "a GeoJSON object or its 'type' is missing; write it as in "
@@ -113,6 +117,8 @@ static muster_status check_system(const muster_sketch *sketch, const json_t *roo
 
 muster_status muster_sketch_geojson(muster_sketch *sketch, const char *text)
 {
+    const size_t tree_bytes = TREE_BYTES_PER_BYTE * strlen(text);
+    MUSTER_TRY(muster_headroom_check(tree_bytes, sketch->source, "reading this", sketch->error));
     json_error_t fault;
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
     if (!root) {

@@ -8,4 +8,8 @@
 muster_status muster_read_shape(muster_reader *reader, const muster_field *field,
                                 muster_shape_use use, GEOSGeometry **shape);
 
+/* Call before uniting them: strips that cross make vertices by the square of their number. */
+muster_status muster_check_overlaps(const muster_geometries *polygons, muster_source source,
+                                    muster_error *error);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MAX_VERTICES = 10000000 };
+#include "base/limit.h"
 
 const char muster_projection_mend[] =
     "project it to metres, as with 'ogr2ogr -t_srs EPSG:25832' and the code of its UTM zone";
@@ -82,9 +82,9 @@ muster_status muster_sketch_add_point(muster_sketch *sketch, double x, double y)
     if (fabs(x) > MUSTER_MAX_COORDINATE_M || fabs(y) > MUSTER_MAX_COORDINATE_M)
         return muster_sketch_reject(
             sketch, "the point (%.10g %.10g) is too far from the origin; give it in metres", x, y);
-    if (sketch->vertex_total == MAX_VERTICES)
-        return muster_sketch_reject(sketch, "this shape has over %d points; simplify it",
-                                    MAX_VERTICES);
+    if (sketch->vertices_before + sketch->vertex_total >= muster_limit(MUSTER_LIMIT_VERTICES))
+        return muster_sketch_reject(sketch, "this shape passes %s; simplify it",
+                                    muster_limit_named(MUSTER_LIMIT_VERTICES).text);
     /* Rounding noise this small underflows when GEOS multiplies it. */
     muster_point at = {fabs(x) < 1e-30 ? 0 : x, fabs(y) < 1e-30 ? 0 : y};
     if (sketch->vertex_total++ == 0)

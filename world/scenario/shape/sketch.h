@@ -33,7 +33,7 @@ typedef struct {
     muster_geometries polygons, lines;
     MUSTER_ARRAY(muster_vertex) starts; /* Each polygon's first corner. */
     bool is_map; /* Of Moving AI. Its polygons are valid together by construction. */
-    size_t vertex_total;
+    size_t vertex_total, vertices_before; /* In this shape, and in the scenario's earlier ones. */
     muster_point low, high;
 } muster_sketch;
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/limit.h"
 #include "base/text/text.h"
 #include "world/scenario/shape/formats.h"
 
@@ -148,9 +149,9 @@ static muster_status parse_geometry(parser *in)
         type++;
     if (type == MUSTER_COUNT_OF(types))
         return reject_type(in);
-    if (in->depth++ > MUSTER_MAX_COLLECTION_DEPTH)
-        return muster_sketch_reject(in->sketch, "collections are nested over %d deep; use just one",
-                                    MUSTER_MAX_COLLECTION_DEPTH);
+    if ((uint64_t)in->depth++ >= muster_limit(MUSTER_LIMIT_NESTING))
+        return muster_sketch_reject(in->sketch, "collections are nested over %s; use just one",
+                                    muster_limit_named(MUSTER_LIMIT_NESTING).text);
     in->ordinates = accept_ordinate_tag(in);
     MUSTER_TRY(types[type].is_list ? parse_list(in, types[type].parse) : types[type].parse(in));
     in->depth--;
