@@ -1,22 +1,7 @@
-#include "kernels/crowd.h"
-
-#include "kernels/stage/stagehand.h"
+#include "kernels/crowd_state.h"
 #include "kernels/stairs/ghosts.h"
 
 enum { SPARE_ROWS = 256 };
-
-struct muster_crowd {
-    muster_backend *backend;
-    muster_scene scene;
-    muster_stagehand stagehand;
-    muster_errands errands;
-    muster_notice_list notices;
-    muster_lives lives;
-    muster_postroom postroom;
-    uint32_t present;
-    bool changed;
-    uint32_t *order;
-};
 
 muster_status muster_crowd_create(const muster_platform *platform, muster_router router,
                                   muster_crowd **crowd, muster_error *error)
@@ -60,7 +45,7 @@ muster_status muster_crowd_set_scene(muster_crowd *crowd, const muster_scene *sc
     return muster_crowd_extend_scene(crowd, scene, error);
 }
 
-static void make_room_for_ids(muster_crowd *crowd, uint32_t id_count)
+void muster_crowd_make_room(muster_crowd *crowd, uint32_t id_count)
 {
     if (id_count <= crowd->lives.count && crowd->order)
         return;
@@ -75,7 +60,7 @@ static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first
     for (uint32_t row = first_row; row < rows->count; row++)
         if (rows->id[row] >= id_count)
             id_count = rows->id[row] + 1;
-    make_room_for_ids(crowd, id_count);
+    muster_crowd_make_room(crowd, id_count);
 
     for (uint32_t row = first_row; row < rows->count; row++) {
         uint32_t id = rows->id[row], batch = crowd->scene.groups[rows->group[row]].batch;
@@ -89,7 +74,7 @@ static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first
     }
 }
 
-static uint32_t own_columns_of(const muster_scene *scene)
+uint32_t muster_scene_own_columns(const muster_scene *scene)
 {
     uint32_t most = 0;
     for (uint32_t batch = 0; batch < scene->batch_count; batch++)
@@ -107,8 +92,8 @@ static uint32_t room_for(const muster_crowd *crowd, uint32_t count)
 /* A copy of those who are present, with room for more. */
 static muster_rows copy_present(const muster_crowd *crowd, const muster_rows *rows, uint32_t more)
 {
-    muster_rows all =
-        muster_rows_create(room_for(crowd, crowd->present + more), own_columns_of(&crowd->scene));
+    muster_rows all = muster_rows_create(room_for(crowd, crowd->present + more),
+                                         muster_scene_own_columns(&crowd->scene));
     all.count = 0;
     muster_rows_append(&all, rows);
     return all;
@@ -134,7 +119,7 @@ muster_status muster_crowd_add(muster_crowd *crowd, const muster_rows *parts, si
 void muster_crowd_expect(muster_crowd *crowd, uint32_t first_id, uint32_t count,
                          const muster_kind *kind)
 {
-    make_room_for_ids(crowd, first_id + count);
+    muster_crowd_make_room(crowd, first_id + count);
     for (uint32_t id = first_id; id < first_id + count; id++) {
         muster_lives_note(&crowd->lives, id, MUSTER_INITIATED);
         muster_lives_set_to_come(&crowd->lives, id, true);
@@ -148,7 +133,7 @@ muster_status muster_crowd_let_in(muster_crowd *crowd, const muster_rows *rows, 
     const muster_rows *earlier;
     MUSTER_TRY(muster_crowd_rows(crowd, &earlier, error));
     if (room_for(crowd, earlier->count + rows->count) > earlier->stride ||
-        earlier->columns < MUSTER_COMMON_COLUMNS + own_columns_of(&crowd->scene)) {
+        earlier->columns < MUSTER_COMMON_COLUMNS + muster_scene_own_columns(&crowd->scene)) {
         const uint32_t room = rows->count + crowd->present / 8 + SPARE_ROWS;
         MUSTER_TRY(backend->set_rows(backend, copy_present(crowd, earlier, room), error));
     }

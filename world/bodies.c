@@ -117,10 +117,7 @@ static muster_status steer_to_goal(muster_world *world, muster_steered *body, mu
     MUSTER_TRY(find_goal(world->scenario, name, &goal, error));
     muster_navigation *navigation = world->navigation;
     uint32_t size = muster_body_size(body->radius);
-    if (!navigation->fields[muster_field_slot(world->scene.site_count, size, goal)].starts) {
-        MUSTER_TRY(muster_navigation_prepare(navigation, size, goal, error));
-        world->scene_is_stale = true;
-    }
+    MUSTER_TRY(muster_navigation_prepare(navigation, size, goal, error));
     muster_footing footing = muster_mesh_locate(&navigation->meshes[size], here);
     if (world->terrain.sites[goal].closed ||
         !muster_navigation_reaches(navigation, size, goal, footing))

@@ -98,11 +98,14 @@ muster_status muster_hazards_stage(muster_hazards *hazards, const muster_zones *
     return MUSTER_OK;
 }
 
-muster_status muster_hazards_share_goals(const muster_hazards *hazards, muster_navigation *plain,
+muster_status muster_hazards_share_goals(muster_hazards *hazards, muster_navigation *plain,
                                          muster_error *error)
 {
+    if (!hazards->safe || !hazards->safe->has_new_fields)
+        return MUSTER_OK;
+    hazards->safe->has_new_fields = false;
     const uint32_t site_count = plain->terrain->site_count;
-    for (uint32_t size = 0; hazards->safe && size < MUSTER_SIZE_COUNT; size++)
+    for (uint32_t size = 0; size < MUSTER_SIZE_COUNT; size++)
         for (int32_t goal = 0; goal < (int32_t)site_count; goal++)
             if (hazards->safe->fields[muster_field_slot(site_count, size, goal)].starts)
                 MUSTER_TRY(muster_navigation_prepare(plain, size, goal, error));

@@ -28,7 +28,7 @@ muster_status muster_hazards_stage(muster_hazards *hazards, const muster_zones *
                                    muster_error *error);
 
 /* Prepares in `plain` every goal that there are safe ways to, so that it outlasts those. */
-muster_status muster_hazards_share_goals(const muster_hazards *hazards, muster_navigation *plain,
+muster_status muster_hazards_share_goals(muster_hazards *hazards, muster_navigation *plain,
                                          muster_error *error);
 
 /* Takes any report. */

@@ -163,6 +163,7 @@ static muster_status build_field(muster_navigation *self, uint32_t size, int32_t
                                  muster_error *error)
 {
     muster_outline rings = {0};
+    self->has_new_fields = true;
     const muster_status status =
         muster_navigation_field(self, size, goal, &rings, field_of(self, size, goal), error);
     free(rings.items);

@@ -18,6 +18,7 @@ typedef struct {
     muster_mesh meshes[MUSTER_SIZE_COUNT];
     muster_board boards[MUSTER_SIZE_COUNT];
     muster_field *fields;
+    bool has_new_fields; /* For the user to clear. */
 } muster_navigation;
 
 muster_navigation *muster_navigation_create(const muster_terrain *terrain);

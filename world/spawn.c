@@ -12,9 +12,6 @@ enum { BYTES_PER_PERSON = 400, BYTES_PER_SOURCE = 32 << 10 }; /* About so many. 
 
 static const float WALL_MARGIN_M = 1.0f;
 
-/* Beyond this, an agent would look at much of a large crowd on every tick. */
-static const float LONGEST_RANGE_M = 100.0f;
-
 static bool is_anything_closed(const muster_world *world)
 {
     bool closed = false;
@@ -35,7 +32,7 @@ static muster_status build_scene(muster_world *world, muster_error *error)
         muster_batch *batch = &scene->batches[group->batch];
         float speed = world->top_speeds.items[index];
         float range = batch->kind->range(group->params, speed, world->largest_radius);
-        batch->range = muster_max(batch->range, muster_min(range, LONGEST_RANGE_M));
+        batch->range = muster_max(batch->range, muster_min(range, MUSTER_LONGEST_RANGE_M));
         sight = muster_max(sight, batch->range);
         margin =
             muster_max(margin, muster_max(batch->range, WALL_MARGIN_M + world->largest_radius +
@@ -58,15 +55,30 @@ static muster_status build_scene(muster_world *world, muster_error *error)
     scene->size_count = MUSTER_SIZE_COUNT;
     scene->groups = world->groups.items;
     scene->group_count = (uint32_t)world->groups.count;
+    world->navigation->has_new_fields = false;
+    muster_choice_forget_ways(&world->choice);
     return MUSTER_OK;
 }
 
 muster_status muster_world_stage(muster_world *world, muster_error *error)
 {
     MUSTER_TRY(build_scene(world, error));
-    muster_choice_forget_ways(&world->choice);
     world->scene_is_stale = false;
     return muster_crowd_set_scene(world->crowd, &world->scene, error);
+}
+
+muster_status muster_world_extend(muster_world *world, muster_error *error)
+{
+    MUSTER_TRY(build_scene(world, error));
+    return muster_crowd_extend_scene(world->crowd, &world->scene, error);
+}
+
+muster_status muster_world_show_ways(muster_world *world, muster_error *error)
+{
+    world->navigation->has_new_fields = false;
+    MUSTER_TRY(muster_hazards_stage(&world->hazards, &world->zones, world->navigation,
+                                    &world->scene, error));
+    return muster_crowd_extend_scene(world->crowd, &world->scene, error);
 }
 
 static uint32_t batch_of(const muster_scene *scene, const muster_kind *kind)
@@ -140,11 +152,11 @@ static muster_status check_kind(const muster_world *world, const muster_group *g
                              MUSTER_MAX_KINDS);
     float range =
         recruits->kind->range(recruits->params, recruits->top_speed, recruits->largest_radius);
-    if (range > LONGEST_RANGE_M)
+    if (range > MUSTER_LONGEST_RANGE_M)
         return muster_reject(
             error, group->source,
             "kind '%s' asks to see %g m far; give it a MUSTER_RANGE of at most %g m", group->kind,
-            range, LONGEST_RANGE_M);
+            range, MUSTER_LONGEST_RANGE_M);
     return MUSTER_OK;
 }
 
@@ -232,10 +244,8 @@ static muster_status admit(muster_world *world, const muster_group *group, intak
 /* A source that is announced must not change the course of a world before its time. */
 static muster_status bring_in(muster_world *world, const intake *all, muster_error *error)
 {
-    if (all->part_count == 0 && world->tick > 0) {
-        MUSTER_TRY(build_scene(world, error));
-        return muster_crowd_extend_scene(world->crowd, &world->scene, error);
-    }
+    if (all->part_count == 0 && world->tick > 0)
+        return muster_world_extend(world, error);
     MUSTER_TRY(muster_world_stage(world, error));
     return muster_crowd_add(world->crowd, all->parts, all->part_count, error);
 }

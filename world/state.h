@@ -17,6 +17,9 @@
 #include "world/wayfinder.h"
 #include "world/zones.h"
 
+/* Beyond this, an agent would look at much of a large crowd on every tick. */
+#define MUSTER_LONGEST_RANGE_M 100.0f
+
 typedef struct {
     uint64_t tick;
     muster_event_type type;
@@ -73,6 +76,10 @@ struct muster_world {
     MUSTER_ARRAY(muster_news) news;
 };
 
+/* A world with no groups and no events, which is not staged yet. Destroy it on failure too. */
+muster_status muster_world_lay_out(muster_scenario *scenario, const muster_platform *platform,
+                                   muster_world **created, muster_error *error);
+
 muster_status muster_world_add_groups(muster_world *world, const muster_group *groups, size_t count,
                                       muster_error *error);
 
@@ -81,6 +88,11 @@ muster_recruiter muster_world_recruiter(muster_world *world);
 
 /* Hands the back end a scene that reflects the groups and the closed sites. */
 muster_status muster_world_stage(muster_world *world, muster_error *error);
+/* The same, unnoticed by the agents. */
+muster_status muster_world_extend(muster_world *world, muster_error *error);
+/* Likewise, for new fields alone. So it has no bearing on the course when a field was first asked
+ * for, or whether a refused command asked for it. */
+muster_status muster_world_show_ways(muster_world *world, muster_error *error);
 
 bool muster_world_has_pending(const muster_world *world, muster_event_type type);
 bool muster_world_expects_alarm(const muster_world *world);

@@ -86,6 +86,7 @@ static muster_status inquire(bundle *job, muster_method method, double clearance
     muster_inquiry inquiry = {.method = method,
                               .legs = legs,
                               .count = job->count,
+                              .is_repeatable = true,
                               .pool = muster_platform_pool(wayfinder->platform)};
     muster_chart *chart = muster_atlas_take(
         wayfinder->atlas, (muster_chart_def){.radius = 0.01 * muster_body_size(radius) + clearance,

@@ -34,20 +34,30 @@ static muster_status afford_walls(const muster_terrain *terrain, muster_error *e
                                  terrain->scenario->plan_source, "walls of this length", error);
 }
 
-static muster_status set_up(muster_world *world, muster_error *error)
+muster_status muster_world_lay_out(muster_scenario *scenario, const muster_platform *platform,
+                                   muster_world **created, muster_error *error)
 {
-    const muster_scenario *scenario = world->scenario;
+    muster_world *world = *created = MUSTER_NEW(muster_world, 1);
+    world->scenario = scenario;
+    world->platform = platform;
+    world->alarm_tick = MUSTER_NEVER;
+    world->smallest_radius = MUSTER_MAX_RADIUS_M;
+    world->gates = muster_gates_create(scenario);
     MUSTER_TRY(muster_terrain_create(scenario, &world->terrain, error));
     MUSTER_TRY(afford_walls(&world->terrain, error));
     MUSTER_TRY(muster_zones_create(&world->terrain, &world->zones, error));
     MUSTER_TRY(muster_gates_set_up(&world->gates, &world->terrain, error));
     world->scene = muster_terrain_scene(&world->terrain);
     world->navigation = muster_navigation_create(&world->terrain);
-    world->wayfinder =
-        (muster_wayfinder){.platform = world->platform, .navigation = world->navigation};
-    MUSTER_TRY(muster_crowd_create(world->platform, muster_wayfinder_router(&world->wayfinder),
-                                   &world->crowd, error));
-    /* Groups must know of an alarm, and orders of the groups. */
+    world->wayfinder = (muster_wayfinder){.platform = platform, .navigation = world->navigation};
+    return muster_crowd_create(platform, muster_wayfinder_router(&world->wayfinder), &world->crowd,
+                               error);
+}
+
+/* Groups must know of an alarm, and orders of the groups. */
+static muster_status populate(muster_world *world, muster_error *error)
+{
+    const muster_scenario *scenario = world->scenario;
     MUSTER_TRY(schedule_written(world, false, error));
     MUSTER_TRY(
         muster_world_add_groups(world, scenario->groups.items, scenario->groups.count, error));
@@ -58,14 +68,10 @@ muster_status muster_world_create(muster_scenario *scenario, const muster_platfo
                                   muster_world **world, muster_error *error)
 {
     double began = muster_clock_s();
-    muster_world *self = MUSTER_NEW(muster_world, 1);
-    self->scenario = scenario;
-    self->platform = platform;
-    self->alarm_tick = MUSTER_NEVER;
-    self->smallest_radius = MUSTER_MAX_RADIUS_M;
-    self->gates = muster_gates_create(scenario);
-
-    muster_status status = set_up(self, error);
+    muster_world *self;
+    muster_status status = muster_world_lay_out(scenario, platform, &self, error);
+    if (status == MUSTER_OK)
+        status = populate(self, error);
     if (status != MUSTER_OK) {
         muster_world_destroy(self);
         return status;
@@ -195,14 +201,11 @@ static muster_status choose_exits(muster_world *world, bool changed, muster_erro
                                   world->tick,
                                   world->scenario->dt,
                                   muster_body_size(world->smallest_radius)};
-    bool new_fields = false;
     if (changed)
         muster_choice_reopen(&world->choice, now.tick, now.dt);
-    MUSTER_TRY(muster_choice_consider(&world->choice, &now, &world->permits, &new_fields, error));
-    if (new_fields)
-        MUSTER_TRY(muster_hazards_share_goals(&world->hazards, world->navigation, error));
-    /* Unnoticed by the agents, since a pending order may have had a field built earlier. */
-    return new_fields ? muster_crowd_extend_scene(world->crowd, &world->scene, error) : MUSTER_OK;
+    MUSTER_TRY(muster_choice_consider(&world->choice, &now, &world->permits, error));
+    MUSTER_TRY(muster_hazards_share_goals(&world->hazards, world->navigation, error));
+    return world->navigation->has_new_fields ? muster_world_show_ways(world, error) : MUSTER_OK;
 }
 
 muster_status muster_world_step(muster_world *world, muster_error *error)
@@ -216,6 +219,10 @@ muster_status muster_world_step(muster_world *world, muster_error *error)
     muster_sources_open(world);
     if (world->scene_is_stale)
         MUSTER_TRY(muster_world_stage(world, error));
+    if (world->navigation->has_new_fields) {
+        muster_choice_forget_ways(&world->choice);
+        MUSTER_TRY(muster_world_show_ways(world, error));
+    }
     bool busy;
     MUSTER_TRY(muster_sources_let_in(world, &busy, error));
     world->permits.count = 0;

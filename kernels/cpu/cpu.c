@@ -128,6 +128,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     tick->report_capacity = muster_report_capacity(rows.stride);
     tick->reports = MUSTER_NEW(muster_report, tick->report_capacity);
     self->sorter.strips_fit = false;
+    self->tally.urges = 1; /* These rows may have some. */
     return MUSTER_OK;
 }
 

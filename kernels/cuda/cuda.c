@@ -267,6 +267,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     self->rows_are_stale = false;
     free(self->harvest);
     self->harvest = muster_alloc(1, harvest_size(tick->report_capacity));
+    self->harvest->tally.urges = 1; /* These rows may have some. */
 
     muster_queue_begin(queue);
     muster_queue_free(queue, &self->row_memory);

@@ -15,6 +15,9 @@
 #ifndef MUSTER_SHARED
 #define MUSTER_SHARED 0
 #endif
+#ifndef MUSTER_MEMORY_LAYOUT
+#define MUSTER_MEMORY_LAYOUT 0
+#endif
 
 _Static_assert((int)MUSTER_PARAM_COUNT <= (int)MUSTER_MAX_PARAMS,
                "a kind has at most 16 parameters");
@@ -99,6 +102,17 @@ static float muster_acceleration_of(const float *params, float speed, float radi
 #define MUSTER_DESCRIBE_PARAM(name, preset, min, max) {#name, preset, min, max},
 static const muster_param muster_params[] = {MUSTER_PARAMS(MUSTER_DESCRIBE_PARAM){0}};
 
+/* clang-format off */
+#define MUSTER_DESCRIBE_COLUMN(type, name)                                    \
+    {#name, _Generic((type)0, float: MUSTER_OF_FLOATS, int32_t: MUSTER_OF_SIGNED, \
+                     default: MUSTER_OF_UNSIGNED)},
+static const muster_column muster_columns[] = {
+#ifdef MUSTER_SEEKS
+    MUSTER_QUEST_COLUMNS(MUSTER_DESCRIBE_COLUMN)
+#endif
+    MUSTER_COLUMNS(MUSTER_DESCRIBE_COLUMN) {0}};
+/* clang-format on */
+
 #define MUSTER_JOIN_(a, b) a##b
 #define MUSTER_JOIN(a, b) MUSTER_JOIN_(a, b)
 #define MUSTER_QUOTE_(name) #name
@@ -117,6 +131,7 @@ const muster_kind MUSTER_JOIN(muster_kind_, MUSTER_KIND) = {
     .caution = MUSTER_CAUTION,
 #endif
     .params = muster_params,
+    .columns = muster_columns,
     .param_count = MUSTER_PARAM_COUNT,
     .column_count = MUSTER_OWN_COUNT,
 #ifdef MUSTER_ROAMS
@@ -148,6 +163,7 @@ const muster_kind MUSTER_JOIN(muster_kind_, MUSTER_KIND) = {
     .vet = MUSTER_VET,
     .serial = MUSTER_SERIAL,
     .shared_count = MUSTER_SHARED,
+    .memory_layout = MUSTER_MEMORY_LAYOUT,
     .setup = muster_setup_span,
     .read = muster_read_span,
     .done = muster_done_span,

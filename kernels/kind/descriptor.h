@@ -46,10 +46,16 @@ typedef struct {
     double preset, min, max;
 } muster_param;
 
+typedef struct {
+    const char *name;
+    enum { MUSTER_OF_FLOATS, MUSTER_OF_SIGNED, MUSTER_OF_UNSIGNED } type;
+} muster_column;
+
 typedef struct muster_kind {
     const char *name;
     const char *caution; /* May be NULL. */
     const muster_param *params;
+    const muster_column *columns; /* Beyond the common ones. */
     uint32_t param_count, column_count;
     bool roams, seeks, searches, takes_via, solitary, reads_mail, sends_mail;
 
@@ -57,7 +63,7 @@ typedef struct muster_kind {
     float (*acceleration)(const float *params, float speed, float radius);
     void (*vet)(const muster_stage *stage);    /* May be NULL. */
     void (*serial)(const muster_stage *stage); /* May be NULL. */
-    uint32_t shared_count;
+    uint32_t shared_count, memory_layout;
 
     muster_span_fn *setup, *read, *done;
     muster_block_fn *action[MUSTER_ISA_COUNT];

@@ -73,8 +73,18 @@ static void check_books(void)
     ck_assert_uint_eq(positions().count, now.agents - left - removed - now.to_come);
 }
 
-/* Looking at the world between commands must not change its course. */
-static uint64_t run(uint64_t seed, bool looking)
+/* Goes on from a snapshot: on the GPU and the CPU by turns. */
+static void move_house(const char *scenario, int turn)
+{
+    const snapshot stored = save();
+    ck_assert_msg(switch_backend(turn % 2 ? "cuda" : "cpu", 1 + turn % 3) &&
+                      try_to_restore(scenario, stored) == MUSTER_OK,
+                  "%s", refusal.message);
+    free(stored.bytes);
+}
+
+/* Looking at the world between commands must not change its course, nor must moving it. */
+static uint64_t run(uint64_t seed, bool looking, bool moving)
 {
     uint64_t dice = seed, hash = 0;
     start(SCENARIO, NULL);
@@ -84,6 +94,8 @@ static uint64_t run(uint64_t seed, bool looking)
             if (looking)
                 check_books();
         }
+        if (moving && tick % 30 == 29)
+            move_house(SCENARIO, tick / 30);
         step();
         size_t count;
         const muster_news *news = muster_world_news(world, &count);
@@ -103,10 +115,11 @@ static uint64_t run(uint64_t seed, bool looking)
 START_TEST(the_books_balance_and_all_back_ends_agree)
 {
     static const char *const backends[] = {"cpu-baseline", "cpu-avx2", "cpu-avx512", "cuda"};
-    uint64_t expected = run((uint64_t)_i, true);
+    uint64_t expected = run((uint64_t)_i, true, false);
+    ck_assert_uint_eq(run((uint64_t)_i, false, true), expected);
     for (size_t i = 0; i < MUSTER_COUNT_OF(backends); i++) {
         if (switch_backend(backends[i], 2)) {
-            ck_assert_msg(run((uint64_t)_i, false) == expected, "%s differs", backends[i]);
+            ck_assert_msg(run((uint64_t)_i, false, false) == expected, "%s differs", backends[i]);
         } else {
             ck_assert_msg(strncmp(backends[i], "cpu-avx", 7) == 0, "%s", refusal.message);
             printf("skipped: %s\n", refusal.message);
@@ -115,8 +128,28 @@ START_TEST(the_books_balance_and_all_back_ends_agree)
 }
 END_TEST
 
+/* Those who seek have routes, of which the GPU keeps a copy, and searches that go on over ticks. */
+START_TEST(seekers_and_stages_move_between_back_ends)
+{
+    const char *const scenario =
+        TWO_ROOMS "exits: {east: " EAST_EXIT "}\ngroups: [{kind: continuum, count: 5},"
+                  " {kind: seeker, count: 9, premovement: {uniform: [0, 1]}},"
+                  " {kind: squad, count: 4, goal: [18, 5]}]";
+    start(scenario, NULL);
+    run_until(2);
+    const uint64_t expected = state_hash();
+    start(scenario, NULL);
+    for (int turn = 0; turn < 4; turn++) {
+        move_house(scenario, turn);
+        run_until(0.5 * (turn + 1));
+    }
+    ck_assert_uint_eq(state_hash(), expected);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_worlds(tests);
     tcase_add_loop_test(tests, the_books_balance_and_all_back_ends_agree, 0, 1);
+    tcase_add_test(tests, seekers_and_stages_move_between_back_ends);
 }

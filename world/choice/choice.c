@@ -57,8 +57,7 @@ static bool is_there_a_choice(const muster_choice *choice, const muster_scene *s
 }
 
 muster_status muster_choice_consider(muster_choice *choice, const muster_situation *now,
-                                     muster_notice_list *notices, bool *new_fields,
-                                     muster_error *error)
+                                     muster_notice_list *notices, muster_error *error)
 {
     if (now->tick < choice->next_tick || now->tick == 0)
         return MUSTER_OK;
@@ -69,8 +68,6 @@ muster_status muster_choice_consider(muster_choice *choice, const muster_situati
             choice->book =
                 muster_guidebook_create(now->scene, now->navigation, now->smallest_size, now->caps);
         MUSTER_TRY(muster_hold_round(choice, now->crowd, notices, &work, error));
-        *new_fields |= choice->book->has_new_fields;
-        choice->book->has_new_fields = false;
         choice->rounds++;
     }
     const double earned =

@@ -58,10 +58,8 @@ typedef struct {
     uint32_t smallest_size; /* Of those who have come in, or begun to. */
 } muster_situation;
 
-/* Before each tick. Appends a notice for each who is to take another exit, and sets `new_fields`
- * if the scene must be staged for that. */
+/* Before each tick. Appends a notice for each who is to take another exit. It may build fields. */
 muster_status muster_choice_consider(muster_choice *choice, const muster_situation *now,
-                                     muster_notice_list *notices, bool *new_fields,
-                                     muster_error *error);
+                                     muster_notice_list *notices, muster_error *error);
 
 #endif

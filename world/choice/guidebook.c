@@ -47,7 +47,6 @@ muster_status muster_guidebook_trail(muster_guidebook *book, uint32_t size, int3
     if (!field->starts && book->field_bytes < MOST_FIELD_BYTES) {
         MUSTER_TRY(muster_navigation_prepare(book->navigation, size, goal, error));
         book->field_bytes += bytes_of(field);
-        book->has_new_fields = true;
     }
     if (!book->trails[size])
         book->trails[size] = MUSTER_NEW(muster_trail *, site_count + 1);

@@ -20,7 +20,6 @@ typedef struct {
     muster_trail **trails[MUSTER_SIZE_COUNT]; /* By size, and by goal from -1. */
     muster_alternatives *alternatives;        /* By site. */
     size_t field_bytes;
-    bool has_new_fields; /* Which the back end has yet to get. */
 } muster_guidebook;
 
 /* It is good until something closes or opens, or a cap or a zone changes. */

@@ -26,6 +26,9 @@ typedef struct {
     const muster_leg *legs;
     uint32_t count;
     size_t most_points; /* In all paths together; 0 for no limit. */
+    /* Builds any index at once, and not when it pays. Then which of two equal paths is found does
+     * not depend on what the chart was asked before. */
+    bool is_repeatable;
 
     /* Each of these may be NULL. */
     muster_pool *pool;

@@ -251,9 +251,7 @@ muster_status muster_recruit(const muster_recruiter *recruiter, const muster_gro
                              group->kind);
     MUSTER_TRY(check_heeds_hazards(recruiter->navigation->terrain->scenario, group, recruits->kind,
                                    error));
-    recruits->guidance = group->is_body          ? MUSTER_STEERED
-                         : recruits->kind->roams ? MUSTER_UNGUIDED
-                                                 : MUSTER_GUIDED;
+    recruits->guidance = muster_guidance_for(group->is_body, recruits->kind);
 
     const muster_rows *rows = &recruits->rows;
     const bool seeks = recruits->kind->seeks;

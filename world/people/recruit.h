@@ -24,6 +24,11 @@ typedef struct {
     float top_speed, smallest_radius, largest_radius;
 } muster_recruits;
 
+static inline muster_guidance muster_guidance_for(bool is_body, const muster_kind *kind)
+{
+    return is_body ? MUSTER_STEERED : kind->roams ? MUSTER_UNGUIDED : MUSTER_GUIDED;
+}
+
 /* Release the rows, `via` and `stair_shares` on failure too. */
 muster_status muster_recruit(const muster_recruiter *recruiter, const muster_group *group,
                              muster_recruits *recruits, muster_error *error);

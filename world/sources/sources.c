@@ -89,7 +89,6 @@ void muster_sources_enrol(muster_world *world, const muster_group *group, muster
         .party = group->party ? group->party : 1,
         .first_tick = first_tick_of(world, group),
         .rate = group->entry.rate,
-        .top_speed = recruits->top_speed,
         .smallest_radius = recruits->smallest_radius,
         .largest_radius = recruits->largest_radius,
         .spares = draw_spares(muster_world_recruiter(world).navigation, group, recruits),

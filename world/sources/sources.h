@@ -15,7 +15,7 @@ typedef struct {
     uint64_t first_tick;
     double rate;
     bool is_open; /* Until then, the scene takes no account of its people. */
-    float top_speed, smallest_radius, largest_radius;
+    float smallest_radius, largest_radius;
 
     muster_rows spares;    /* Further spots, in which all of them fit. */
     muster_vec2 low, high; /* Of all spots. */

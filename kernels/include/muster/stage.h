@@ -3,7 +3,9 @@
  * of <muster/kind.h>; agents/continuum.c shows the form.
  *
  * It is plain C that may loop and branch, and can be hidden from nvcc by `#ifndef __CUDACC__`. What
- * lasts between ticks belongs in muster_stage_memory, and holds no pointers.
+ * lasts between ticks belongs in muster_stage_memory, and holds no pointers. A stored world has
+ * that memory as it is. When you change what it means, define MUSTER_MEMORY_LAYOUT as a higher
+ * number (it is 0 at first), and such a world is refused instead of misread.
  *
  * MUSTER_VET may refuse a group of the kind as bad input, by muster_stage_fail, before it enters
  * the world. Its stage has the plan's bounds, the groups, and as bodies the kind's own agents with

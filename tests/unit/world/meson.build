@@ -14,3 +14,8 @@ test('building', executable('test_building', files('building/main.c', 'building/
     'building/parties.c', 'building/populations.c', 'building/sources.c', 'building/waits.c',
     'building/landings.c', 'building/stair_forms.c', 'building/stairs.c', 'building/towers.c'),
   link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)
+
+test('snapshot', executable('test_snapshot', files('snapshot/main.c', 'snapshot/columns.c',
+    'snapshot/course.c', 'snapshot/damage.c', 'snapshot/plays.c', 'snapshot/releases.c'),
+  c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'snapshot/format-1'),
+  link_with: worlds, dependencies: world_test_needs), suite: 'world', timeout: 120)

@@ -3,6 +3,7 @@
 #include "agents/agents.h"
 #include "kernels/scene.h"
 #include "tests/unit/scenario/reading.h"
+#include "world/snapshot.h"
 
 muster_world *world;
 muster_error refusal;
@@ -58,6 +59,20 @@ muster_status try_to_start(const char *text, const char *table)
 void start(const char *text, const char *table)
 {
     ck_assert_msg(try_to_start(text, table) == MUSTER_OK, "%s", refusal.message);
+}
+
+snapshot save(void)
+{
+    snapshot stored;
+    assert_ok(muster_world_save(world, &stored.bytes, &stored.size, &error));
+    return stored;
+}
+
+muster_status try_to_restore(const char *text, snapshot stored)
+{
+    discard_world();
+    return muster_world_restore(read_well(text, NULL), platform, stored.bytes, stored.size, &world,
+                                &refusal);
 }
 
 static muster_status spawn_as(const char *group, const char *table, bool initiated)

@@ -33,6 +33,15 @@ bool switch_backend(const char *backend, uint32_t threads);
 muster_status try_to_start(const char *text, const char *table);
 void start(const char *text, const char *table);
 
+typedef struct {
+    uint8_t *bytes; /* Free them. */
+    size_t size;
+} snapshot;
+
+snapshot save(void);
+/* Replaces the world. `text` is its scenario. */
+muster_status try_to_restore(const char *text, snapshot stored);
+
 muster_status spawn(const char *group, const char *table);
 void spawn_initiated(const char *group, const char *table);
 muster_status send_event(const char *event);

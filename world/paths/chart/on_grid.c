@@ -106,6 +106,10 @@ muster_status muster_batch_on_grid(muster_batch *batch, muster_error *error)
     uint64_t price = (uint64_t)nodes * VISITS_A_NODE_COSTS +
                      batch->graphs.room->outline.count * VISITS_A_CORNER_COSTS;
     muster_offer offer = {&grid->account, price, build_index};
+    if (batch->inquiry->is_repeatable && !grid->account.is_bought) {
+        grid->account.is_bought = true;
+        build_index(&batch->graphs);
+    }
     muster_status status = serve_all_parties(batch, &sorted, error);
     if (status == MUSTER_OK)
         status = muster_batch_plan(batch, sorted.others, search, NULL, &offer, error);

@@ -78,7 +78,8 @@ muster_status muster_batch_on_navmesh(muster_batch *batch, muster_error *error)
         batch->inquiry->legs, batch->inquiry->count,
         batch->may_hasten ? LEAST_PARTY + corners / CORNERS_A_ROW_PAYS_FOR : UINT32_MAX);
     uint32_t parties = (uint32_t)sorted.parties.count, most = muster_pool_size(batch->pool);
-    if (parties >= FIELDS_THAT_SIGHTLINES_COST && !navmesh->account.is_bought) {
+    if ((parties >= FIELDS_THAT_SIGHTLINES_COST || batch->inquiry->is_repeatable) &&
+        !navmesh->account.is_bought) {
         navmesh->account.is_bought = true;
         build_sightlines(&batch->graphs);
     }
