@@ -15,6 +15,7 @@ typedef struct {
     uint64_t left_until;  /* The last number that had been given when it was last closed. */
     bool is_keyed;        /* It is open, and a key has spoken on it. */
     muster_caller caller; /* That key. */
+    bool is_watcher;      /* It is open, and came to the stream over TCP. */
 } descriptor;
 
 struct muster_doorman {
@@ -26,6 +27,7 @@ struct muster_doorman {
     size_t door_count;
     uint64_t last_number;
     MUSTER_ARRAY(descriptor) descriptors;
+    MUSTER_ARRAY(uint64_t) unheard; /* By owner: connections let in, less those that spoke. */
     bool is_uneasy;
 };
 
@@ -51,6 +53,7 @@ void muster_doorman_destroy(muster_doorman *doorman)
     }
     zsock_destroy(&doorman->zap);
     free(doorman->descriptors.items);
+    free(doorman->unheard.items);
     free(doorman);
 }
 
@@ -66,7 +69,9 @@ bool muster_doorman_watch(muster_doorman *doorman, zsock_t *socket)
     zsock_set_rcvhwm(monitor, 0);
     zsock_set_rcvtimeo(monitor, 0);
     zsock_set_handshake_ivl(socket, HANDSHAKE_MS);
-    return zmq_socket_monitor(zsock_resolve(socket), address, ZMQ_EVENT_DISCONNECTED) == 0 &&
+    const bool is_keyed_stream = doorman->keyring && zsock_type(socket) == ZMQ_XPUB;
+    const int events = ZMQ_EVENT_DISCONNECTED | (is_keyed_stream ? ZMQ_EVENT_ACCEPTED : 0);
+    return zmq_socket_monitor(zsock_resolve(socket), address, events) == 0 &&
            zmq_connect(zsock_resolve(monitor), address) == 0;
 }
 
@@ -100,17 +105,36 @@ static descriptor *descriptor_of(muster_doorman *doorman, size_t fd)
     return &doorman->descriptors.items[fd];
 }
 
-/* An event's first part has its type in two bytes, and then the descriptor. */
+static uint64_t *unheard_of(muster_doorman *doorman, muster_owner owner)
+{
+    while (doorman->unheard.count <= owner)
+        MUSTER_PUSH(doorman->unheard, 0);
+    return &doorman->unheard.items[owner];
+}
+
+/* Its first part has its type in two bytes, and then the descriptor. The second has the endpoint.
+ * Returns whether it is of a departure. */
+static bool note_event(muster_doorman *doorman, zmsg_t *event)
+{
+    uint16_t type;
+    uint32_t fd;
+    memcpy(&type, zframe_data(zmsg_first(event)), sizeof type);
+    memcpy(&fd, zframe_data(zmsg_first(event)) + sizeof type, sizeof fd);
+    descriptor *known = descriptor_of(doorman, fd);
+    if (type == ZMQ_EVENT_ACCEPTED)
+        known->is_watcher = memcmp(zframe_data(zmsg_last(event)), "tcp", strlen("tcp")) == 0;
+    else
+        *known = (descriptor){.left_until = doorman->last_number};
+    return type != ZMQ_EVENT_ACCEPTED;
+}
+
 static bool note_departures(muster_doorman *doorman)
 {
     bool any_left = false;
-    for (size_t i = 0; i < doorman->door_count; i++) {
-        for (zmsg_t *event; (event = zmsg_recv(doorman->doors[i].monitor)); any_left = true) {
-            uint32_t fd;
-            memcpy(&fd, zframe_data(zmsg_first(event)) + sizeof(uint16_t), sizeof fd);
-            zmsg_destroy(&event);
-            *descriptor_of(doorman, fd) = (descriptor){.left_until = doorman->last_number};
-        }
+    /* The stream's door is the first, and is read last: its newcomers follow others' departures. */
+    for (size_t i = doorman->door_count; i-- > 0;) {
+        for (zmsg_t *event; (event = zmsg_recv(doorman->doors[i].monitor)); zmsg_destroy(&event))
+            any_left |= note_event(doorman, event);
     }
     return any_left;
 }
@@ -119,22 +143,39 @@ static bool note_departures(muster_doorman *doorman)
  * so a copy that was taken before the reports were read is of the right connection. */
 static bool hang_up(muster_doorman *doorman, size_t fd)
 {
+    const uint64_t left_until = descriptor_of(doorman, fd)->left_until;
     const int copy = fcntl((int)fd, F_DUPFD_CLOEXEC, 0);
     const bool any_left = note_departures(doorman);
-    if (descriptor_of(doorman, fd)->is_keyed) /* Strangers may have used up all descriptors. */
+    const descriptor *known = descriptor_of(doorman, fd);
+    /* Strangers may have used up all descriptors. */
+    if (known->left_until == left_until && (known->is_keyed || known->is_watcher))
         shutdown(copy >= 0 ? copy : (int)fd, SHUT_RDWR);
     if (copy >= 0)
         close(copy);
     return any_left;
 }
 
+static bool may_a_revoked_key_lurk(const muster_doorman *doorman)
+{
+    for (muster_owner owner = MUSTER_FIRST_KEY_OWNER; owner < doorman->unheard.count; owner++)
+        if (doorman->unheard.items[owner] > 0 &&
+            muster_keyring_role(doorman->keyring, owner) == MUSTER_NOBODY)
+            return true;
+    return false;
+}
+
+/* A connection's key is unknown until it speaks, but ZeroMQ serves a subscription before it tells
+ * of it. So if one of the stream's silent connections may be a revoked key's, they all go. */
 static bool dismiss_the_demoted(muster_doorman *doorman)
 {
+    const bool suspects_silence = may_a_revoked_key_lurk(doorman);
     bool any_left = false;
     for (size_t fd = 0; fd < doorman->descriptors.count; fd++) {
         descriptor *known = descriptor_of(doorman, fd);
-        if (!known->is_keyed)
+        if (!known->is_keyed) {
+            any_left |= known->is_watcher && suspects_silence && hang_up(doorman, fd);
             continue;
+        }
         const muster_role role = muster_keyring_role(doorman->keyring, known->caller.owner);
         if (role == MUSTER_NOBODY || role < known->caller.role)
             any_left |= hang_up(doorman, fd);
@@ -178,8 +219,10 @@ static void answer(muster_doorman *doorman, zmsg_t *request)
     const muster_caller caller = recognise(doorman, parts);
     const bool admitted = caller.role != MUSTER_NOBODY;
     char user[40] = "";
-    if (admitted)
+    if (admitted) {
         snprintf(user, sizeof user, "%" PRIu64 " %" PRIu32, ++doorman->last_number, caller.owner);
+        ++*unheard_of(doorman, caller.owner);
+    }
     zsock_send(doorman->zap, "ffsssz", parts[VERSION], parts[REQUEST_ID], admitted ? "200" : "400",
                "", user);
 }
@@ -229,6 +272,7 @@ muster_caller muster_doorman_meet(muster_doorman *doorman, const zmq_msg_t *part
     const int fd = zmq_msg_get(part, ZMQ_SRCFD);
     if (fd >= 0 && !muster_doorman_saw_leave(doorman, peer, fd)) {
         descriptor *known = descriptor_of(doorman, (size_t)fd);
+        *unheard_of(doorman, owner) -= !known->is_keyed;
         known->is_keyed = true;
         known->caller = caller;
         doorman->is_uneasy |= caller.role == MUSTER_NOBODY;

@@ -41,6 +41,12 @@ static bool ends_with(const char *name, const char *suffix)
     return dot && strcmp(dot, suffix) == 0;
 }
 
+static bool is_anyones(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && (file.st_mode & S_IWOTH);
+}
+
 static muster_status allow(muster_keyring *keyring, const char *path, muster_role role,
                            muster_error *error)
 {
@@ -51,6 +57,9 @@ static muster_status allow(muster_keyring *keyring, const char *path, muster_rol
                              "only NAME.key is read, here and in observers/ and admins/");
     if (stat(path, &file) == 0 && !S_ISREG(file.st_mode)) /* A pipe would stop the bus. */
         return muster_reject(error, whole, "it is not a plain file");
+    if (is_anyones(path))
+        return muster_reject(error, whole,
+                             "every user of this machine can change it; run chmod o-w on it");
     muster_certificate read;
     MUSTER_TRY(muster_certificate_read(path, MUSTER_PUBLIC_FILE, &read, error));
     if (strcmp(read.public_key.text, keyring->own.public_key.text) == 0)
@@ -80,6 +89,12 @@ static void read_role(muster_keyring *keyring, muster_role role)
     char folder[PATH_MAX], path[PATH_MAX + NAME_MAX + 1];
     snprintf(folder, sizeof folder, "%s%s%s", keyring->folder, subfolder ? "/" : "",
              subfolder ? subfolder : "");
+    if (is_anyones(folder)) {
+        muster_log_error("no key in %s is allowed, since every user of this machine can add one; "
+                         "run chmod o-w on it",
+                         folder);
+        return;
+    }
     struct dirent **files = NULL;
     const int count = scandir(folder, &files, may_be_a_key, alphasort);
     if (count < 0 && (errno != ENOENT || !subfolder))
@@ -121,6 +136,10 @@ muster_status muster_keyring_open(const char *folder, muster_keyring **keyring, 
     if (file.st_mode & (S_IROTH | S_IWOTH))
         return muster_fail(error, MUSTER_INVALID,
                            "every user of this machine can get at '%s'; run chmod 600 on it", path);
+    if (is_anyones(folder))
+        return muster_fail(error, MUSTER_INVALID,
+                           "every user of this machine can put a key in '%s'; run chmod o-w on it",
+                           folder);
     muster_keyring opened = {.folder = folder};
     MUSTER_TRY(muster_certificate_read(path, MUSTER_SECRET_FILE, &opened.own, error));
     muster_keyring_reread(&opened);

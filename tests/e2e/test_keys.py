@@ -2,12 +2,14 @@
 
 import os
 import stat
+from dataclasses import replace
+from socket import AF_INET6, create_server
 
 import pytest
 import zmq
 import zmq.auth
-from keyed import keyed, unauthorised
-from raw_protocol import Client, Refusal, Watcher, hall
+from keyed import Keyed, keyed, make_keys, unauthorised
+from raw_protocol import MUSTERD, Client, Refusal, Watcher, hall
 from zmq.utils.monitor import recv_monitor_message
 
 import muster as package
@@ -195,3 +197,47 @@ def test_a_change_of_role_reaches_live_connections(keyed):
     departure()
     assert unauthorised(keyed.client("root"), "ams", sniff={})
     ben.ask("ams", sniff={})
+
+
+def test_a_revoked_key_cannot_wait_on_the_stream_to_subscribe_later(keyed):
+    stream = keyed.client("ben").ask("ams", platform={}).stream_endpoint
+    lurker = keyed.socket(zmq.SUB, "ann")
+    monitor = lurker.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED)
+    keyed.sockets.append(monitor)
+    lurker.connect(stream)
+    assert recv_monitor_message(monitor)["event"] == zmq.EVENT_HANDSHAKE_SUCCEEDED
+
+    (keyed.folder / "allowed/ben.key").unlink()  # Which has no silent connection.
+    keyed.reread()
+    keyed.client("root").worlds()
+    assert not monitor.poll(50)
+    (keyed.folder / "allowed/ann.key").unlink()
+    keyed.reread()
+    assert monitor.poll(120_000)
+    lurker.disable_monitor()
+
+
+def test_keys_that_anyone_could_have_put_there_do_not_count(muster, keyed):
+    allowed = keyed.folder / "allowed"
+    (allowed / "admins").chmod(0o777)
+    (allowed / "ann.key").chmod(0o666)
+    log = keyed.reread()
+    assert log.count("chmod o-w") == 2 and "observers 1, users 1, administrators 0" in log
+    allowed.chmod(0o1777)
+    assert "chmod o-w" in replace(muster, program=MUSTERD)("--keys", allowed, code=2).stderr
+
+
+@pytest.mark.parametrize("has_keys", [False, True])
+def test_ipv6_loopback_carries_bus_and_stream(muster, start_daemon, has_keys):
+    try:
+        create_server(("::1", 0), family=AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6 loopback")
+    words = ["--keys", make_keys(muster, muster.folder)] if has_keys else []
+    endpoint = start_daemon("--listen", "tcp://[::1]:*", *words).endpoint
+    assert endpoint.startswith("tcp://[::1]:")
+    files = Keyed(None, endpoint, muster.folder, None, [])
+    env = files.env("ann") if has_keys else {"MUSTER_CONNECT": endpoint}
+    with package.connect(endpoint, **(files.files("ann") if has_keys else {})) as platform:
+        platform.create_world("hall", text=hall(3))
+    assert len(muster.json("watch", "hall", "--frames", 1, env=env)["agents"]) == 3
