@@ -66,7 +66,6 @@ static muster_status open_gateway(const muster_options *options, muster_bus *bus
         .address = options->mtp,
         .peers = options->mtp_peers,
         .peer_count = options->mtp_peer_count,
-        .loopback_only = options->keys,
     };
     MUSTER_TRY(muster_gateway_open(&def, gateway, error));
     return muster_bus_admit_gateway(bus, muster_gateway_url(*gateway), options->mtp_commands,

@@ -27,7 +27,9 @@ const muster_option muster_option_table[] = {
     {"--http-token", "http_token", AT(PATH, http_token), "FILE",
      "every HTTP request needs the token in FILE, which is made if missing", NULL},
     {"--mtp", "mtp", AT(TEXT, mtp), "HOST:PORT",
-     "take mail from other FIPA platforms over HTTP (default: off)", NULL},
+     "take mail from other FIPA platforms over HTTP, on a loopback\n"
+     "address (default: off)",
+     NULL},
     {"--mtp-peer", "mtp_peer", AT(PEERS, mtp_peer_count), "URL",
      "an address that mail may be sent to; may be repeated", NULL},
     {"--mtp-commands", "mtp_commands", AT(SWITCH, mtp_commands), "",

@@ -162,11 +162,12 @@ static muster_status start(muster_gateway *gateway, const muster_gateway_def *de
         MUSTER_TRY(muster_routes_add_peer(&gateway->routes, def->peers[i], error));
     const muster_doorway_def door = {.address = def->address, .flag = "--mtp", .path = "/acc"};
     MUSTER_TRY(muster_doorway_open(&door, &gateway->doorway, error));
-    if (def->loopback_only && !gateway->doorway.loopback)
-        return muster_fail(error, MUSTER_INVALID,
-                           "--mtp %s would let other machines in without a key; with --keys, give "
-                           "it a loopback address, and reach that through a tunnel",
-                           def->address);
+    if (!gateway->doorway.loopback)
+        return muster_fail(
+            error, MUSTER_INVALID,
+            "--mtp %s would let other machines in, and FIPA's HTTP transport has no keys; "
+            "give it a loopback address, and reach that through a tunnel such as ssh",
+            def->address);
     MUSTER_TRY(
         muster_reception_open(gateway->doorway.fd, on_parcel, gateway, &gateway->reception, error));
     gateway->home = (muster_home){def->platform_name, gateway->doorway.url};
@@ -180,10 +181,6 @@ static muster_status start(muster_gateway *gateway, const muster_gateway_def *de
     gateway->running = pthread_create(&gateway->thread, NULL, serve, gateway) == 0;
     if (!gateway->running)
         return muster_fail(error, MUSTER_FAILED, "cannot start the gateway's thread");
-    if (!gateway->doorway.loopback)
-        muster_log_warning("whoever can reach %s can write to this platform's agents, under any "
-                           "foreign name; keep it behind a firewall",
-                           gateway->doorway.url);
     return MUSTER_OK;
 }
 

@@ -18,7 +18,6 @@ typedef struct {
     const char *address;      /* HOST:PORT, as typed. */
     const char *const *peers; /* The only URLs that it sends to, as typed. */
     size_t peer_count;
-    bool loopback_only; /* For a daemon with keys, which HTTP would be a way round. */
 } muster_gateway_def;
 
 typedef struct muster_gateway muster_gateway;

@@ -1,5 +1,8 @@
 """musterd as a program: its flags, its endpoints, its start and its end."""
 
+import json
+import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -40,6 +43,7 @@ def test_help_and_version_start_nothing(tmp_path):
         (["--backend", "abacus"], "abacus"),
         (["--platform", "a@b"], "use '-'"),
         (["--listen", "inproc://bus"], "ipc or tcp"),
+        (["--listen", "tcp://127.0.0.1:*", "--mtp", "0.0.0.0:*"], "a tunnel"),
         (["stray"], "--help"),
     ],
 )
@@ -136,3 +140,22 @@ def test_every_endpoint_serves_the_same_worlds_and_its_own_stream(tmp_path):
             assert (platform.name, platform.threads) == ("site.example", 2)
             assert platform.backend.startswith("cpu") and "walker" in platform.kinds
             assert [world.name for world in platform.worlds] == ["w"]
+
+
+@pytest.mark.parametrize("runtime", ["", "/run/elsewhere"])
+def test_commands_find_a_system_daemon_under_run(runtime):
+    """In a mount namespace with an empty /run of its own."""
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    mount = "mount -t tmpfs none /run"
+    if not shutil.which("unshare") or subprocess.run([*private, mount], check=False).returncode:
+        pytest.skip("no mount namespaces here")
+    script = f"""{mount}; mkfifo /run/ready
+        XDG_RUNTIME_DIR= "$0" --platform system > /run/ready & trap "kill $!" EXIT
+        head -n 1 /run/ready
+        XDG_RUNTIME_DIR={runtime} "$1" status --json"""
+    command = [*private, script, MUSTERD, MUSTERD.parents[1] / "client/muster"]
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("MUSTER_")}
+    done = subprocess.run(command, env=plain, capture_output=True, text=True, timeout=60)
+    ready, status = done.stdout.split("\n", 1)
+    assert ready.endswith(" ipc:///run/muster/bus"), done.stderr
+    assert json.loads(status)["platform"] == "system"
