@@ -1,11 +1,12 @@
 """musterd --config."""
 
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 from conftest import Muster
-from raw_protocol import MUSTERD, READY
+from raw_protocol import MUSTERD, READY, ROOT
 
 CONFIG = """\
 listen:
@@ -82,3 +83,14 @@ def test_a_file_that_cannot_be_read(tmp_path: Path, name: str, words: str) -> No
     command = [MUSTERD, "--config", name]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert result.returncode == 2 and words in result.stderr
+
+
+def test_the_manual_lists_the_table_of_limits() -> None:
+    source = (ROOT / "base/limit.c").read_text().replace("MUSTER_MOST_WORLDS", "1024")
+    rows = re.findall(r'\{"(\w+)",([^"]+),\s*"', source.replace("1 << 30", str(1 << 30)))
+    table = {key: [f"{int(number):,}" for number in rest.split(",")] for key, rest in rows}
+    table["memory_mib"][0] = "See [below](#memory)"
+    listed = re.findall(
+        r"^\| `(\w+)` \| (.*) \| .* \|$", (ROOT / "docs/limits.md").read_text(), re.M
+    )
+    assert {key: numbers.split(" | ") for key, numbers in listed} == table
