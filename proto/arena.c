@@ -4,7 +4,16 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+/* With a block to each piece, AddressSanitizer sees what runs past the end of one. */
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
+enum { BLOCK_BYTES = 0 };
+#else
 enum { BLOCK_BYTES = 4000 };
+#endif
 
 typedef struct muster_arena_block {
     struct muster_arena_block *older;
@@ -16,7 +25,8 @@ void *muster_arena_alloc(muster_arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
-    size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+    if (BLOCK_BYTES > 0)
+        size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
 
     block *newest = arena->newest;
     if (!newest || size > newest->capacity - newest->used) {
