@@ -104,6 +104,8 @@ bool muster_value_is_term(const muster_term *value)
 {
     if (value->form != MUSTER_TERM_WORD)
         return value->form != MUSTER_TERM_QUOTED;
+    if (strchr(value->text, '"')) /* It can only be written as a string. */
+        return false;
     const char *digits = value->text + strspn(value->text, "+-.");
     return isdigit((unsigned char)*digits) || muster_term_is(value, "true") ||
            muster_term_is(value, "false");
