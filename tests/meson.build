@@ -8,5 +8,6 @@ if not get_option('kernels_only')
     subdir('bench/paths') # It shares the tests' rooms.
   endif
   subdir('cuda')
+  subdir('fuzz')
   subdir('bench/messages')
 endif
