@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import shapely
 import swaps
+import targets
 import yaml
 from figures import show
 from service import BUILD, SCENARIOS, Cost, start_world
@@ -84,6 +85,7 @@ def against_rvo2(backend: str) -> None:
     show("Muster", ours.nanoseconds, "ns an agent-step")
     show(f"RVO2, in pyrvo {version('pyrvo')}", theirs.nanoseconds, "ns an agent-step")
     show("ratio", theirs.nanoseconds / ours.nanoseconds, "times")
+    targets.ORCA.reached = theirs.nanoseconds / ours.nanoseconds
 
 
 def muster(*words: object) -> bytes:

@@ -2,6 +2,7 @@
 
 import os
 
+import targets
 from figures import show
 from peer import JuPedSim
 from service import SCENARIOS, Cost, start_world
@@ -23,6 +24,26 @@ def against_jupedsim(backend: str) -> None:
     show("Muster", ours.nanoseconds, "ns an agent-step")
     show(peer.name, theirs.nanoseconds, "ns an agent-step")
     show("ratio", theirs.nanoseconds / ours.nanoseconds, "times")
+    targets.WALKER.reached = theirs.nanoseconds / ours.nanoseconds
+
+
+def on_two_threads(backend: str) -> None:
+    scenario = SCENARIOS / "hall-100k.yaml"
+    with (
+        start_world(scenario, backend, threads=1) as alone,
+        start_world(scenario, backend, threads=2) as shared,
+    ):
+        print(f"{scenario.name}, seconds 1 to 11")
+        alone.run(1, Cost())
+        shared.run(1, Cost())
+        one, two = Cost(), Cost()
+        for second in range(2, 12):
+            alone.run(second, one)
+            shared.run(second, two)
+    show("one thread", one.nanoseconds, "ns an agent-step")
+    show("two threads", two.nanoseconds, "ns an agent-step")
+    show("ratio", one.nanoseconds / two.nanoseconds, "times")
+    targets.THREADS.reached = one.nanoseconds / two.nanoseconds
 
 
 def at_scale(backend: str) -> None:
@@ -42,6 +63,8 @@ def at_scale(backend: str) -> None:
     show("1,000,000 people", large_cost.nanoseconds, "ns an agent-step")
     show("ratio", large_cost.nanoseconds / small_cost.nanoseconds, "times")
     step_s = large_cost.nanoseconds * summary["agents"] / 1e9
+    targets.MILLION.reached = summary["time_s"] / summary["steps"] / step_s
+    show("a step of the million", 1e3 * step_s, "ms")
     show("set-up of the million", summary["setup_wall_s"] / step_s, "of its steps")
     show("peak memory of the million", megabytes, "MB")
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 from statistics import median
 
+import targets
 from figures import show
 from service import BUILD, start_daemon
 
@@ -20,5 +21,6 @@ def against_relay(_: str) -> None:
     for what, key in (("in batches", "muster_per_s"), ("one by one", "muster_unbatched_per_s")):
         show(f"Muster, sent {what}", found[key], "a second")
         show("  ratio", found[key] / found["relay_per_s"], "times")
+    targets.MAIL.reached = found["muster_per_s"] / found["relay_per_s"]
     show("round trip through the relay", found["relay_round_trip_us"], "µs")
     show("round trip through Muster", found["muster_round_trip_us"], "µs")

@@ -5,6 +5,7 @@ import subprocess
 from statistics import geometric_mean
 from typing import Any
 
+import targets
 from figures import show
 from service import BUILD, SCENARIOS
 
@@ -54,9 +55,15 @@ def against_astar(_: str) -> None:
     build()
     ratios = {name: race(name) for name in every_map()}
     print(f"Against {YARDSTICK}, as a geometric mean over {', '.join(MEAN_MAPS)}")
-    for what in ratios[MEAN_MAPS[0]]:
-        if what != YARDSTICK:
-            show(what, geometric_mean(ratios[name][what] for name in MEAN_MAPS), "times")
+    means = {
+        what: geometric_mean(ratios[name][what] for name in MEAN_MAPS)
+        for what in ratios[MEAN_MAPS[0]]
+        if what != YARDSTICK
+    }
+    for what, mean in means.items():
+        show(what, mean, "times")
+    targets.GRID.reached = means["grid, index"]
+    targets.NAVMESH.reached = means["navmesh, sightlines"]
 
     (found,) = run("goals", "maze512-4-0")
     print("Shared goals on maze512-4-0")
