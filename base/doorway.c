@@ -104,8 +104,8 @@ muster_status muster_doorway_open(const muster_doorway_def *def, muster_doorway 
     if (def->loopback_only && leads_elsewhere(found)) {
         freeaddrinfo(found);
         return muster_fail(error, MUSTER_INVALID,
-                           "%s %s would let other machines in; use 127.0.0.1, and from elsewhere "
-                           "a tunnel such as ssh -L",
+                           "%s %s would let other machines in; use 127.0.0.1, or give musterd "
+                           "--http-token FILE",
                            def->flag, def->address);
     }
     doorway->fd = -1;

@@ -12,6 +12,7 @@
 #include "daemon/bus/bus.h"
 #include "daemon/kinds/shelf.h"
 #include "daemon/log.h"
+#include "daemon/monitor/notify.h"
 #include "daemon/mtp/gateway.h"
 #include "daemon/options.h"
 #include "daemon/window.h"
@@ -20,7 +21,7 @@
 enum { EXIT_USAGE = 2 };
 
 /* Call before any thread starts, so that all inherit the mask. */
-static muster_status catch_signals(bool has_keys, int *stop_fd, muster_error *error)
+static muster_status catch_signals(int *stop_fd, muster_error *error)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A recording that outgrows its limit is an error like any other. */
@@ -29,8 +30,7 @@ static muster_status catch_signals(bool has_keys, int *stop_fd, muster_error *er
     sigemptyset(&stops);
     sigaddset(&stops, SIGTERM);
     sigaddset(&stops, SIGINT);
-    if (has_keys)
-        sigaddset(&stops, SIGHUP);
+    sigaddset(&stops, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &stops, NULL);
     *stop_fd = signalfd(-1, &stops, SFD_CLOEXEC);
     return *stop_fd >= 0 ? MUSTER_OK
@@ -72,15 +72,32 @@ static muster_status open_gateway(const muster_options *options, muster_bus *bus
                                     error);
 }
 
-static void serve_until_stopped(muster_bus *bus, int stop_fd)
+static void announce(const muster_bus *bus, const muster_platform *platform)
 {
+    muster_log("started on %s: version " MUSTER_VERSION ", back end %s, threads %u",
+               muster_bus_endpoint(bus, 0), muster_platform_backend(platform),
+               muster_platform_threads(platform));
+    muster_log_flush();
+    printf(MUSTER_READY_PREFIX "%s\n", muster_bus_endpoint(bus, 0));
+    fflush(stdout);
+}
+
+static void serve_until_stopped(muster_bus *bus, bool has_keys, int stop_fd)
+{
+    struct signalfd_siginfo caught = {0};
     for (;;) {
+        muster_notify_ready();
         muster_bus_serve(bus, stop_fd);
-        struct signalfd_siginfo caught;
         if (read(stop_fd, &caught, sizeof caught) != sizeof caught || caught.ssi_signo != SIGHUP)
-            return;
-        muster_bus_reread_keys(bus);
+            break;
+        muster_notify_reloading();
+        if (has_keys)
+            muster_bus_reread_keys(bus);
+        else
+            muster_log("there are no keys to read again; all else takes a restart");
     }
+    muster_notify_stopping();
+    muster_log("stopping on %s", caught.ssi_signo == SIGINT ? "SIGINT" : "SIGTERM");
 }
 
 /* The viewer is a client with no key, so beside keys it needs a socket that only we can reach. */
@@ -122,13 +139,12 @@ static muster_status serve(muster_options *options, const muster_platform *platf
     muster_status status = open_gateway(options, bus, &gateway, error);
     muster_window window = {0};
     if (status == MUSTER_OK && options->http)
-        status = muster_window_open(&window, options, muster_bus_endpoint(bus, for_viewer),
-                                    def.spool_folder, error);
+        status = muster_window_open(&window, options, platform,
+                                    muster_bus_endpoint(bus, for_viewer), def.spool_folder, error);
     if (status == MUSTER_OK) {
-        muster_log_flush();
-        printf(MUSTER_READY_PREFIX "%s\n", muster_bus_endpoint(bus, 0));
-        fflush(stdout);
-        serve_until_stopped(bus, stop_fd);
+        muster_bus_admit_probe(bus, window.patient.probe);
+        announce(bus, platform);
+        serve_until_stopped(bus, keyring != NULL, stop_fd);
     }
     muster_gateway_close(gateway);
     muster_window_shut(&window);
@@ -143,7 +159,7 @@ static muster_status serve(muster_options *options, const muster_platform *platf
 static muster_status run(muster_options options, muster_error *error)
 {
     int stop_fd;
-    MUSTER_TRY(catch_signals(options.keys, &stop_fd, error));
+    MUSTER_TRY(catch_signals(&stop_fd, error));
     muster_shelf *shelf;
     MUSTER_TRY(muster_shelf_open(options.kinds, &shelf, error));
     muster_platform_def def = {options.backend, options.threads, muster_shelf_kinds(shelf)};

@@ -1,4 +1,4 @@
-daemon_sources = files('config.c', 'names.c', 'option_table.c', 'options.c', 'window.c',
+daemon_sources = files('config.c', 'names.c', 'option_table.c', 'options.c', 'token_file.c', 'window.c',
   'ams/ams.c', 'ams/descriptions.c', 'ams/enrolment.c', 'ams/life.c', 'ams/overview.c',
   'ams/ownership.c', 'ams/registry.c', 'ams/search.c', 'ams/worlds.c',
   'bus/bus.c', 'bus/doorman.c', 'bus/endpoint.c', 'bus/entrance.c', 'bus/express.c', 'bus/intake.c',

@@ -23,9 +23,9 @@ const muster_option muster_option_table[] = {
     {"--state", "state", AT(PATH, state), "DIR",
      "where recordings are kept (default: $TMPDIR or /tmp)", NULL},
     {"--http", "http", AT(TEXT, http), "HOST:PORT",
-     "serve the viewer, on a loopback address (default: off)", NULL},
+     "serve the viewer, /healthz and /metrics (default: off)", NULL},
     {"--http-token", "http_token", AT(PATH, http_token), "FILE",
-     "every HTTP request needs the token in FILE, which is made if missing", NULL},
+     "HTTP needs the token in FILE (made if missing), and may leave loopback", NULL},
     {"--mtp", "mtp", AT(TEXT, mtp), "HOST:PORT",
      "take mail from other FIPA platforms over HTTP, on a loopback\n"
      "address (default: off)",

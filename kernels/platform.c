@@ -63,6 +63,11 @@ void muster_platform_close(muster_platform *platform)
     free(platform);
 }
 
+muster_status muster_platform_check(const muster_platform *platform, muster_error *error)
+{
+    return platform->gpu ? muster_gpu_check(platform->gpu, error) : MUSTER_OK;
+}
+
 const char *muster_platform_backend(const muster_platform *platform)
 {
     return platform->gpu ? "cuda" : muster_cpu_name(platform->isa);
@@ -107,7 +112,7 @@ bool muster_kind_has_gpu_image(const muster_kind *kind)
 muster_status muster_backend_create(const muster_platform *platform, muster_backend **backend,
                                     muster_error *error)
 {
-    (void)error;
+    MUSTER_TRY(muster_platform_check(platform, error));
     *backend = platform->gpu ? muster_cuda_create(platform->gpu)
                              : muster_cpu_create(platform->isa, platform->pool);
     return MUSTER_OK;

@@ -24,6 +24,9 @@ muster_status muster_platform_open(const muster_platform_def *def, muster_platfo
                                    muster_error *error);
 void muster_platform_close(muster_platform *platform);
 
+/* MUSTER_FAILED once its GPU has had a fault that lasts as long as the process. */
+muster_status muster_platform_check(const muster_platform *platform, muster_error *error);
+
 /* The back end in use, such as "cpu-avx2". */
 const char *muster_platform_backend(const muster_platform *platform);
 /* The driver's name for the GPU in use, or NULL. */

@@ -5,13 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { RANDOM_BYTES = 24 };
+
 muster_status guard_make_token(viewer_token *token, muster_error *error)
 {
     if (sodium_init() < 0)
         return muster_fail(error, MUSTER_FAILED, "cannot get random numbers for a token");
-    unsigned char bytes[VIEWER_TOKEN_BYTES];
+    unsigned char bytes[RANDOM_BYTES];
     randombytes_buf(bytes, sizeof bytes);
-    sodium_bin2hex(token->hex, sizeof token->hex, bytes, sizeof bytes);
+    sodium_bin2hex(token->text, sizeof token->text, bytes, sizeof bytes);
     return MUSTER_OK;
 }
 
@@ -24,8 +26,8 @@ static const char *after(const char *text, const char *start)
 bool guard_admits_token(const viewer_token *token, const char *authorization)
 {
     const char *shown = after(authorization, "Bearer ");
-    const size_t size = sizeof token->hex - 1;
-    return shown && strlen(shown) == size && sodium_memcmp(shown, token->hex, size) == 0;
+    const size_t size = strlen(token->text);
+    return shown && strlen(shown) == size && sodium_memcmp(shown, token->text, size) == 0;
 }
 
 /* NULL unless the text starts with an address in 127.0.0.0/8. */

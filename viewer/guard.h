@@ -8,10 +8,8 @@
 
 #include "base/error.h"
 
-enum { VIEWER_TOKEN_BYTES = 24 };
-
 typedef struct {
-    char hex[2 * VIEWER_TOKEN_BYTES + 1];
+    char text[128 + 1];
 } viewer_token;
 
 muster_status guard_make_token(viewer_token *token, muster_error *error);

@@ -132,15 +132,50 @@ static const char *header(struct MHD_Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
+static bool shows_token(const viewer *server, struct MHD_Connection *connection)
+{
+    return guard_admits_token(&server->token, header(connection, "Authorization"));
+}
+
+static enum MHD_Result demand_token(struct MHD_Connection *connection)
+{
+    return refuse(connection, MHD_HTTP_UNAUTHORIZED,
+                  "this daemon shows nothing without its token; add #token=TOKEN to the page's "
+                  "address, or send the header 'Authorization: Bearer TOKEN'");
+}
+
+static enum MHD_Result serve_monitor(const viewer *server, struct MHD_Connection *connection,
+                                     bool wants_metrics)
+{
+    if (wants_metrics && server->def.token && !shows_token(server, connection))
+        return demand_token(connection);
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return MHD_NO;
+    const viewer_monitor *monitor = &server->def.monitor;
+    unsigned code = MHD_HTTP_OK;
+    if (wants_metrics)
+        monitor->measure(monitor->context, out);
+    else if (!monitor->report(monitor->context, out))
+        code = MHD_HTTP_SERVICE_UNAVAILABLE;
+    fclose(out);
+    return send_off(connection, code,
+                    wants_metrics ? "text/plain; version=0.0.4; charset=utf-8"
+                                  : "text/plain; charset=utf-8",
+                    MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_FREE));
+}
+
 static enum MHD_Result serve_route(viewer *server, struct MHD_Connection *connection,
                                    const char *name, bool is_post)
 {
     if (!guard_admits_site(header(connection, "Sec-Fetch-Site")))
         return refuse(connection, MHD_HTTP_FORBIDDEN, "only the viewer's own page may ask this");
     page_request request = {
-        .server = server,
-        .connection = connection,
-        .has_token = guard_admits_token(&server->token, header(connection, "Authorization"))};
+        .server = server, .connection = connection, .has_token = shows_token(server, connection)};
+    if (server->def.token && !request.has_token)
+        return demand_token(connection);
     for (const route *one = routes; one < routes + MUSTER_COUNT_OF(routes); one++) {
         if (strcmp(name, one->name) != 0 || one->commands != is_post)
             continue;
@@ -173,6 +208,19 @@ static bool announces_body(struct MHD_Connection *connection)
     return (length && strcmp(length, "0") != 0) || header(connection, "Transfer-Encoding");
 }
 
+/* NULL if the request may see what is shown without a token. */
+static const char *why_not_local(struct MHD_Connection *connection)
+{
+    const char *host = header(connection, "Host");
+    if (!guard_admits_host(host) || header(connection, "Forwarded") ||
+        header(connection, "X-Forwarded-For"))
+        return "the viewer answers only as localhost, 127.0.0.1 or [::1], and through no proxy, "
+               "unless musterd has --http-token";
+    return guard_admits_origin(host, header(connection, "Origin"))
+               ? NULL
+               : "other sites may not use the viewer";
+}
+
 enum MHD_Result http_answer(void *context, struct MHD_Connection *connection, const char *path,
                             const char *method, const char *version, const char *body,
                             size_t *body_size, /* NOLINT(readability-non-const-parameter) */
@@ -185,18 +233,21 @@ enum MHD_Result http_answer(void *context, struct MHD_Connection *connection, co
         *state = context;
         return MHD_YES;
     }
-    const char *host = header(connection, "Host");
-    if (!guard_admits_host(host))
-        return refuse(connection, MHD_HTTP_FORBIDDEN,
-                      "the viewer answers only as localhost, 127.0.0.1 or [::1]");
-    if (!guard_admits_origin(host, header(connection, "Origin")))
-        return refuse(connection, MHD_HTTP_FORBIDDEN, "other sites may not use the viewer");
+    /* No browser adds the token by itself, so where all takes it, names and origins prove nothing.
+     */
+    viewer *server = context;
+    const char *objection = server->def.token ? NULL : why_not_local(connection);
+    if (objection)
+        return refuse(connection, MHD_HTTP_FORBIDDEN, objection);
 
     const bool is_post = strcmp(method, MHD_HTTP_METHOD_POST) == 0;
     const bool reads =
         strcmp(method, MHD_HTTP_METHOD_GET) == 0 || strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
     if ((reads || is_post) && strncmp(path, ROUTE_PREFIX, strlen(ROUTE_PREFIX)) == 0)
-        return serve_route(context, connection, path + strlen(ROUTE_PREFIX), is_post);
+        return serve_route(server, connection, path + strlen(ROUTE_PREFIX), is_post);
+    const bool wants_metrics = strcmp(path, "/metrics") == 0;
+    if (reads && server->def.monitor.report && (wants_metrics || strcmp(path, "/healthz") == 0))
+        return serve_monitor(server, connection, wants_metrics);
     return reads ? serve_file(connection, path)
                  : refuse(connection, MHD_HTTP_NOT_IMPLEMENTED, "the viewer has no such method");
 }

@@ -32,16 +32,21 @@ static muster_status start_server(viewer *self, muster_error *error)
 
 static muster_status furnish(viewer *self, muster_error *error)
 {
-    MUSTER_TRY(guard_make_token(&self->token, error));
+    if (self->def.token)
+        self->token = *self->def.token;
+    else
+        MUSTER_TRY(guard_make_token(&self->token, error));
     MUSTER_TRY(lines_create(self->def.contact, &self->lines, error));
     MUSTER_TRY(eavesdropper_create(self->def.contact, &self->listener, error));
-    const muster_doorway_def door = {
-        .address = self->def.address, .flag = "--http", .path = "/", .loopback_only = true};
+    const muster_doorway_def door = {.address = self->def.address,
+                                     .flag = "--http",
+                                     .path = "/",
+                                     .loopback_only = !self->def.token};
     MUSTER_TRY(muster_doorway_open(&door, &self->doorway, error));
     /* A browser sends no fragment to any server, and so to no log. */
-    const size_t size = sizeof self->doorway.url + sizeof "#token=" + sizeof self->token.hex;
+    const size_t size = sizeof self->doorway.url + sizeof "#token=" + sizeof self->token.text;
     self->url_with_token = MUSTER_NEW(char, size);
-    snprintf(self->url_with_token, size, "%s#token=%s", self->doorway.url, self->token.hex);
+    snprintf(self->url_with_token, size, "%s#token=%s", self->doorway.url, self->token.text);
     return start_server(self, error);
 }
 

@@ -5,15 +5,27 @@
 #define MUSTER_VIEWER_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "proto/wire.h"
 #include "viewer/contact.h"
+#include "viewer/guard.h"
 
 typedef struct viewer viewer;
 
+/* What /healthz and /metrics say. Both may be called on several threads at once. */
+typedef struct {
+    void *context;
+    bool (*report)(void *context, FILE *out); /* Returns whether all is well. */
+    void (*measure)(void *context, FILE *out);
+} viewer_monitor;
+
 /* The viewer copies none of this. */
 typedef struct {
-    const char *address; /* HOST:PORT, on loopback. */
+    const char *address; /* HOST:PORT. */
+    /* If set, nothing is shown without it, and so the address need not be on loopback. */
+    const viewer_token *token;
+    viewer_monitor monitor; /* Zeroed for none. */
     viewer_contact contact;
     bool replay_only;      /* The daemon only helps the replay, and is not shown. */
     bool hides_mail;       /* From a page without the token. */

@@ -83,6 +83,7 @@ static _Noreturn void become_daemon(const char *const *words, int ready, int log
     /* It keeps nothing, so it needs no chance to tidy up. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(EXIT_FAILURE);
+    unsetenv("NOTIFY_SOCKET"); /* Its start and end are not those of a service that runs us. */
     dup2(ready, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
     execv(words[0], (char *const *)words);

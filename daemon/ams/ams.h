@@ -8,7 +8,7 @@
 #include "daemon/mail/answered.h"
 #include "daemon/post/post.h"
 
-typedef struct {
+typedef struct muster_ams {
     const char *name;  /* The platform's. */
     char *mtp_address; /* Its own, or NULL. */
     muster_post *post;

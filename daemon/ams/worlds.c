@@ -1,6 +1,7 @@
 #include "daemon/ams/worlds.h"
 
 #include "base/clock.h"
+#include "daemon/log.h"
 
 static bool is_world(muster_agent *agent)
 {
@@ -49,6 +50,8 @@ muster_status muster_worlds_destroy(muster_worlds *worlds, const char *name, mus
     MUSTER_TRY(muster_worlds_find(worlds, name, &agent, error));
     muster_error why;
     muster_status gone = muster_fail(&why, MUSTER_NOT_FOUND, "world '%s' was destroyed", name);
+    if (!muster_agent_is_transient(agent))
+        muster_log("%s", why.message);
     muster_agent_stop(agent, gone, &why);
     muster_worlds_survey(worlds);
     return MUSTER_OK;

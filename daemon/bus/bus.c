@@ -7,6 +7,7 @@
 #include "daemon/bus/entrance.h"
 #include "daemon/bus/router.h"
 #include "daemon/bus/stream.h"
+#include "daemon/monitor/notify.h"
 #include "daemon/mtp/gateway.h"
 
 #define SWEEP_S 1.0
@@ -17,7 +18,7 @@ enum { SUBSCRIPTIONS_PER_TURN = 64 };
 
 /* The poller's items. After the listeners' routers come the gateway's, and the doorman's sockets.
  */
-enum { STOP, OUTBOX, STREAM, ROUTERS };
+enum { STOP, OUTBOX, PROBE, STREAM, ROUTERS };
 
 struct muster_bus {
     muster_post post;
@@ -25,6 +26,7 @@ struct muster_bus {
     muster_keyring *keyring;
     muster_entrance entrance;
     muster_stream *stream;
+    muster_probe *probe; /* May be NULL. */
     muster_listener listeners[MUSTER_MAX_LISTENERS];
     size_t listener_count;
     muster_poller poller;
@@ -157,6 +159,11 @@ muster_status muster_bus_admit_gateway(muster_bus *bus, const char *address, boo
     return MUSTER_OK;
 }
 
+void muster_bus_admit_probe(muster_bus *bus, muster_probe *probe)
+{
+    bus->probe = probe;
+}
+
 bool muster_bus_close(muster_bus *bus)
 {
     muster_intakes_close(&bus->entrance.intakes);
@@ -191,12 +198,14 @@ static double keep_time(muster_bus *bus, double now_s)
         muster_stream_repeat(bus->stream);
         bus->poller.stirred[STREAM] = true;
         muster_worlds_survey(&bus->ams->worlds);
+        muster_notify_status(bus->ams->worlds.count, zhashx_size(bus->ams->registry.by_name));
         bus->sweep_s = now_s + SWEEP_S;
         bus->lease_s = 0;
     }
     if (now_s >= bus->lease_s)
         bus->lease_s = muster_life_expire(bus->ams, now_s);
-    return fmin(fmin(bus->sweep_s, bus->lease_s), muster_df_expire(bus->ams->df, now_s));
+    return fmin(fmin(bus->sweep_s, bus->lease_s),
+                fmin(muster_df_expire(bus->ams->df, now_s), muster_notify_keep_time(now_s)));
 }
 
 /* Returns how long the bus may then sleep. */
@@ -218,6 +227,7 @@ static size_t fill_poller(muster_bus *bus, int stop_fd)
     *poller = (muster_poller){0};
     muster_poller_add_file(poller, stop_fd);
     muster_poller_add_file(poller, muster_outbox_fd(bus->post.home.outbox));
+    muster_poller_add_file(poller, bus->probe ? muster_probe_fd(bus->probe) : -1);
     muster_poller_add_socket(poller, muster_stream_socket(bus->stream));
     for (size_t i = 0; i < bus->listener_count; i++)
         muster_poller_add_socket(poller, bus->listeners[i].router);
@@ -247,6 +257,8 @@ void muster_bus_serve(muster_bus *bus, int stop_fd)
         if (muster_doorman_is_uneasy(bus->entrance.doorman)) /* Before any more is sent. */
             attend_doors(bus, doors);
         muster_poller_wait(&bus->poller, work(bus));
+        if (stirred[PROBE])
+            muster_probe_answer(bus->probe, bus->ams);
         attend_doors(bus, doors);
         for (size_t i = 0; ROUTERS + i < doors; i++) {
             if (stirred[ROUTERS + i])

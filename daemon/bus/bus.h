@@ -7,6 +7,7 @@
 
 #include "daemon/bus/endpoint.h"
 #include "daemon/keys/keyring.h"
+#include "daemon/monitor/probe.h"
 #include "kernels/platform.h"
 
 /* What it points at must outlast the bus. */
@@ -32,6 +33,9 @@ const char *muster_bus_endpoint(const muster_bus *bus, size_t index);
  * of them together are one user. Copies the address. */
 muster_status muster_bus_admit_gateway(muster_bus *bus, const char *address, bool may_command,
                                        muster_error *error);
+
+/* From then on it answers the probe, which must outlast it. Takes NULL too. */
+void muster_bus_admit_probe(muster_bus *bus, muster_probe *probe);
 
 /* Serves clients until `stop_fd` can be read. */
 void muster_bus_serve(muster_bus *bus, int stop_fd);

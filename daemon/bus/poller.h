@@ -8,7 +8,7 @@
 
 #include "daemon/quotas.h"
 
-enum { MUSTER_MAX_POLLED = 2 * MUSTER_MAX_LISTENERS + 6 };
+enum { MUSTER_MAX_POLLED = 2 * MUSTER_MAX_LISTENERS + 7 };
 
 /* Empty when zeroed. Its items are numbered in the order that they were added. */
 typedef struct {

@@ -1,1 +1,1 @@
-daemon_sources += files('vitals.c')
+daemon_sources += files('health.c', 'metrics.c', 'notify.c', 'probe.c', 'vitals.c')

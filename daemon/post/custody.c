@@ -29,7 +29,7 @@ struct muster_custody {
     muster_connections *connections;
     MUSTER_ARRAY(copy *) slots;
     MUSTER_ARRAY(uint32_t) free_slots;
-    uint64_t entered;
+    uint64_t entered, taken, returned;
     size_t bytes;
 };
 
@@ -45,6 +45,12 @@ void muster_custody_destroy(muster_custody *custody)
     free(custody->slots.items);
     free(custody->free_slots.items);
     free(custody);
+}
+
+muster_custody_tally muster_custody_count(const muster_custody *custody)
+{
+    return (muster_custody_tally){custody->slots.count - custody->free_slots.count, custody->taken,
+                                  custody->returned};
 }
 
 static void charge(muster_custody *custody, const copy *entry, size_t bytes)
@@ -218,14 +224,14 @@ static muster_letter recall(const muster_custody *custody, copy *entry)
     return letter;
 }
 
-static void bounce(const muster_custody *custody, copy *entry, muster_status status,
-                   const char *cause)
+static void bounce(muster_custody *custody, copy *entry, muster_status status, const char *cause)
 {
     muster_letter letter = recall(custody, entry);
     muster_error error;
     muster_error_write(&error, (muster_source){0}, "the message was not taken by '%s': %s",
                        letter.receiver, cause);
     muster_letter_bounce(&letter, status, &error);
+    custody->returned++;
 }
 
 void muster_custody_settle(muster_custody *custody, const muster_connection *by, uint64_t serial,
@@ -241,6 +247,7 @@ void muster_custody_settle(muster_custody *custody, const muster_connection *by,
         muster_letter letter = recall(custody, entry);
         muster_letter_confirm(&letter);
     }
+    custody->taken += !reason;
     strike(custody, entry);
 }
 

@@ -35,6 +35,12 @@ muster_status muster_custody_enter(muster_custody *custody, const muster_deliver
 void muster_custody_settle(muster_custody *custody, const muster_connection *by, uint64_t serial,
                            const char *reason);
 
+typedef struct {
+    uint64_t waiting, taken, returned; /* Every copy that was ever entered is one of these. */
+} muster_custody_tally;
+
+muster_custody_tally muster_custody_count(const muster_custody *custody);
+
 /* Sends what is held. */
 void muster_custody_release(muster_custody *custody, muster_inbox *inbox);
 /* Empties the inbox, with a failure to each sender. The cause follows "was not taken by X: ". */

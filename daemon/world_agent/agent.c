@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "daemon/log.h"
 #include "daemon/mail/mailbox.h"
 #include "daemon/world_agent/commands.h"
 #include "daemon/world_agent/quotas.h"
@@ -48,6 +49,8 @@ static muster_status create(muster_agent *agent, muster_behaviour *behaviour, mu
     world->progress = muster_answer_message(answer, &muster__progress__descriptor);
     muster_agent_progress(agent, world->progress);
     MUSTER_ANSWER_WITH(answer, WORLD, world, world);
+    if (!agent->transient)
+        muster_log("world '%s' was created; agents: %u", agent->name, world->progress->agents);
     return MUSTER_OK;
 }
 
@@ -171,6 +174,11 @@ bool muster_agent_is_alive(muster_agent *agent)
 bool muster_agent_has_finished(const muster_agent *agent)
 {
     return agent->finished;
+}
+
+bool muster_agent_is_transient(const muster_agent *agent)
+{
+    return agent->transient;
 }
 
 const char *muster_agent_name(const muster_agent *agent)

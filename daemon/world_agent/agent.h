@@ -22,6 +22,7 @@ void muster_agent_destroy(muster_agent *agent);
 /* False once it was stopped, or its set-up failed. */
 bool muster_agent_is_alive(muster_agent *agent);
 bool muster_agent_has_finished(const muster_agent *agent);
+bool muster_agent_is_transient(const muster_agent *agent);
 const char *muster_agent_name(const muster_agent *agent);
 /* As of the last tick. False until the world is set up. */
 bool muster_agent_progress(muster_agent *agent, Muster__Progress *progress);

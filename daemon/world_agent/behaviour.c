@@ -1,6 +1,8 @@
 #include "daemon/world_agent/behaviour.h"
 
 #include "base/clock.h"
+#include "daemon/log.h"
+#include "daemon/monitor/vitals.h"
 #include "daemon/world_agent/document.h"
 #include "daemon/world_agent/report.h"
 
@@ -96,6 +98,8 @@ static void break_down(muster_behaviour *self, const muster_error *cause)
     self->fault =
         muster_fail(&self->fault_error, MUSTER_FAILED,
                     "the back end failed, and the world can only be destroyed: %s", cause->message);
+    muster_vitals_count(MUSTER_WORLD_FAULTED);
+    muster_log_error("world '%s' has stopped: %s", self->name, cause->message);
     abort_run(self, self->fault, &self->fault_error);
     fail_mail_and_orders(self, self->fault, &self->fault_error);
 }

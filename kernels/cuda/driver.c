@@ -36,3 +36,15 @@ muster_status muster_driver_check(const muster_driver *driver, const char *call,
     return muster_fail(error, MUSTER_FAILED, "the NVIDIA driver says \"%s\" (error %u in %s)",
                        text ? text : "unknown error", result, call);
 }
+
+bool muster_driver_is_lost(cu_result result)
+{
+    /* Those after which <cuda.h> says to end the process: illegal accesses and instructions, a
+     * kernel's time-out or assertion, and errors of the hardware. */
+    static const cu_result lasting[] = {226, 700, 702, 710, 714, 715, 716,
+                                        717, 718, 719, 721, 810, 911};
+    for (size_t i = 0; i < MUSTER_COUNT_OF(lasting); i++)
+        if (result == lasting[i])
+            return true;
+    return false;
+}

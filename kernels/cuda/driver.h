@@ -4,6 +4,7 @@
 #ifndef MUSTER_KERNELS_DRIVER_H
 #define MUSTER_KERNELS_DRIVER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -56,6 +57,9 @@ muster_status muster_driver_load(muster_driver *driver, muster_error *error);
 /* MUSTER_FAILED, with the driver's own words, unless `result` is success. */
 muster_status muster_driver_check(const muster_driver *driver, const char *call, cu_result result,
                                   muster_error *error);
+
+/* Whether all further work of the process will fail as well. */
+bool muster_driver_is_lost(cu_result result);
 
 #define MUSTER_DRIVER_CALL(driver, error, call, ...) \
     muster_driver_check(driver, #call, (driver)->call(__VA_ARGS__), error)

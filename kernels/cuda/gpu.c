@@ -80,6 +80,7 @@ muster_status muster_gpu_open(const muster_kind *const *kinds, muster_gpu **gpu,
                               muster_error *error)
 {
     muster_gpu *self = MUSTER_NEW(muster_gpu, 1);
+    self->loss = MUSTER_NEW(_Atomic cu_result, 1);
     muster_error cause;
     if (start(self, kinds, &cause) == MUSTER_OK) {
         *gpu = self;
@@ -104,7 +105,19 @@ void muster_gpu_close(muster_gpu *gpu)
     }
     free(gpu->modules.items);
     free(gpu->kinds.items);
+    free((void *)gpu->loss);
     free(gpu);
+}
+
+muster_status muster_gpu_check(const muster_gpu *gpu, muster_error *error)
+{
+    const cu_result loss = *gpu->loss;
+    muster_error cause;
+    if (muster_driver_check(&gpu->driver, "this or another world's work", loss, &cause) ==
+        MUSTER_OK)
+        return MUSTER_OK;
+    return muster_fail(error, MUSTER_FAILED, "the GPU is of no use until musterd is restarted: %s",
+                       cause.message);
 }
 
 const muster_kind_kernels *muster_gpu_kernels(const muster_gpu *gpu, const muster_kind *kind)

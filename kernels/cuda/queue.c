@@ -7,6 +7,8 @@ _Static_assert(sizeof(muster_job) <= 4096, "a kernel's arguments are limited to 
 
 static void note(muster_queue *queue, const char *call, cu_result result)
 {
+    if (result != 0 && muster_driver_is_lost(result))
+        *queue->gpu->loss = result;
     if (result != 0 && queue->failure == 0) {
         queue->failure = result;
         queue->failed_call = call;
@@ -31,6 +33,7 @@ muster_status muster_queue_finish(muster_queue *queue, muster_error *error)
     /* Also after a failure: earlier copies may still be using host memory. */
     if (queue->stream)
         CALL(cuStreamSynchronize, queue->stream);
+    MUSTER_TRY(muster_gpu_check(queue->gpu, error));
     return muster_driver_check(&queue->gpu->driver, queue->failed_call, queue->failure, error);
 }
 

@@ -22,6 +22,9 @@ export function showFailure(failure) {
   if (failure.status === 0) {
     showNotice('Disconnected', `${failure.message} This page keeps trying. If you start it again on another port,
       open the address that it prints.`);
+  } else if (failure.status === 401) {
+    showNotice('This needs the token', 'Ask whoever runs this daemon for it, and add it to the address.',
+      `${location.origin}/#token=TOKEN`);
   } else if (failure.status === 404) {
     showNotice('Not here any more', `${sentence(failure.message)} Choose another world above, or create it again.`);
   } else {

@@ -18,7 +18,7 @@ export function takeToken() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const given = fragment.get('token');
   if (given !== null) {
-    token = /^\w+$/.test(given) ? given : '';
+    token = /^[\w-]+$/.test(given) ? given : '';
     fragment.delete('token');
     const rest = fragment.toString();
     history.replaceState(null, '', rest ? `#${rest}` : location.pathname);

@@ -58,6 +58,8 @@ def _launch(words: list[str], errors: IO[bytes]) -> "subprocess.Popen[bytes]":
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=errors,
+        # Its start and end are not those of a service that runs this script.
+        env={name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"},
         start_new_session=True,  # Ctrl-C is for the script, which may still want its results.
     )
 

@@ -1,7 +1,8 @@
 /* A stand-in for libcuda.so.1, for tests alone. It is as strict as the driver may be: nothing that
  * is enqueued happens, and no host memory is read or written, until the stream is synchronised.
  * Like the driver it shows no device if CUDA_VISIBLE_DEVICES is empty. With STAND_IN_FAILING_CALL=N
- * the Nth call after cuInit runs out of memory. */
+ * the Nth call after cuInit runs out of memory. With STAND_IN_CRASHING_CALL=N that call and all
+ * later ones report an illegal address, as after a kernel's fault. */
 #include <pthread.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -47,10 +48,14 @@ static struct CUctx_st {
 
 static _Thread_local cu_context current;
 static atomic_long calls_to_failure;
+static atomic_bool failure_lasts;
 
 static cu_result admit(void)
 {
-    if (atomic_fetch_sub(&calls_to_failure, 1) == 1)
+    const long left = atomic_fetch_sub(&calls_to_failure, 1);
+    if (left <= 1 && failure_lasts)
+        return ILLEGAL_ADDRESS;
+    if (left == 1)
         return OUT_OF_MEMORY;
     return current ? SUCCESS : INVALID_CONTEXT;
 }
@@ -82,6 +87,9 @@ static void *pointer(cu_address address)
 cu_result cuInit(unsigned flags)
 {
     const char *failing = getenv("STAND_IN_FAILING_CALL"), *shown = getenv("CUDA_VISIBLE_DEVICES");
+    const char *crashing = getenv("STAND_IN_CRASHING_CALL");
+    failure_lasts = crashing != NULL;
+    failing = crashing ? crashing : failing;
     calls_to_failure = failing ? strtol(failing, NULL, 10) : 0;
     return flags ? INVALID_VALUE : shown && !*shown ? NO_DEVICE : SUCCESS;
 }
