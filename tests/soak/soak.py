@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from client import ACTIONS_A_SECOND, SETTLING_S
 from ledger import Ledger
 from service import start_daemon
 from throng import Throng
+from visitor import ACTIONS_A_SECOND, SETTLING_S
 from watch import PATIENCE_S, Watch
 
 TURN_S = 0.25

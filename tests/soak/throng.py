@@ -8,7 +8,7 @@ import time
 import traceback
 from collections import Counter
 
-import client
+import visitor
 from ledger import Ledger
 
 FROZEN_S = (1, 12)  # Some wake within their lease, and some after it.
@@ -30,7 +30,7 @@ class Throng:
             return
         code = 1
         try:
-            client.live(self.endpoint, self.ledger, seat, self.until)
+            visitor.live(self.endpoint, self.ledger, seat, self.until)
             code = 0
         except Exception:
             print(f"{self.ledger.name(seat)}: {traceback.format_exc()}", file=sys.stderr)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from client import WORLD
 from service import BUILD, Daemon
+from visitor import WORLD
 
 PATIENCE_S = 5  # An answer that takes longer counts as none.
 WIDTH_M = 100

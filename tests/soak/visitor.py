@@ -7,8 +7,9 @@ import signal
 import time
 from contextlib import suppress
 
-import muster
 from ledger import Ledger
+
+import muster
 
 WORLD = "crowd"
 ACTIONS_A_SECOND = 2
