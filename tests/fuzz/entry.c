@@ -8,10 +8,6 @@
 
 #include "tests/fuzz/fuzz.h"
 
-#ifndef TARGET /* For the linter. */
-#define TARGET fuzz_bus
-#endif
-
 enum { MOST_SECONDS_AN_INPUT = 10 };
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);

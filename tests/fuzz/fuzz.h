@@ -12,7 +12,7 @@
 typedef bool fuzz_target(const char *bytes, size_t size);
 
 #define FUZZ_TARGETS(X) \
-    X(bus) X(acl) X(sl) X(mtp) X(scenario) X(plan) X(table) X(recording) X(files)
+    X(bus) X(acl) X(sl) X(mtp) X(scenario) X(plan) X(table) X(recording) X(snapshot) X(files)
 #define FUZZ_DECLARE(name) fuzz_target fuzz_##name;
 FUZZ_TARGETS(FUZZ_DECLARE)
 fuzz_target fuzz_queries, fuzz_config; /* Parts of those. */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "agents/agents.h"
+
 static void expect_sound_shape(const GEOSGeometry *shape)
 {
     GEOSContextHandle_t geos = muster_geos();
@@ -109,6 +111,16 @@ muster_files only_file(muster_file *data)
 muster_scenario *read_scenario_with(const char *text, muster_file data)
 {
     return read_scenario((muster_file){"s.yaml", text, strlen(text)}, only_file(&data));
+}
+
+const muster_platform *fuzz_platform(void)
+{
+    static muster_platform *platform;
+    muster_error error;
+    if (!platform)
+        EXPECT_OK(muster_platform_open(&(muster_platform_def){"cpu", 1, muster_builtin_kinds},
+                                       &platform, &error));
+    return platform;
 }
 
 bool is_small(const muster_scenario *scenario)

@@ -6,12 +6,11 @@
 #include <poll.h>
 #include <string.h>
 
-#include "agents/agents.h"
 #include "base/limit.h"
 #include "daemon/bus/intake.h"
 #include "daemon/bus/router.h"
-#include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/notation.h"
+#include "tests/fuzz/scenarios.h"
 
 enum { GATEWAY, ADMINISTRATOR, USER, WITNESS, CLIENTS };
 
@@ -19,7 +18,6 @@ enum { GATEWAY, ADMINISTRATOR, USER, WITNESS, CLIENTS };
 
 /* A pair of sockets stands in for the ROUTER and all its peers. */
 static void *daemon_end, *clients_end;
-static muster_platform *platform;
 
 typedef struct {
     muster_post post;
@@ -38,9 +36,6 @@ static void *open_socket(void *context)
 
 static void start(void)
 {
-    muster_error error;
-    EXPECT_OK(muster_platform_open(&(muster_platform_def){"cpu", 1, muster_builtin_kinds},
-                                   &platform, &error));
     void *context = zmq_ctx_new();
     daemon_end = open_socket(context);
     clients_end = open_socket(context);
@@ -139,7 +134,7 @@ static void await_world(bench *self)
 static void open_bench(bench *self)
 {
     *self = (bench){.post = muster_post_open(muster_outbox_create(), "home")};
-    muster_ams *ams = muster_ams_create(&self->post, platform, P_tmpdir);
+    muster_ams *ams = muster_ams_create(&self->post, fuzz_platform(), P_tmpdir);
     ams->mtp_address = muster_copy_text("http://127.0.0.1:7778/acc");
     self->intakes = (muster_intakes){.ams = ams, .after_message = send_parcels, .context = self};
     for (unsigned client = 0; client < CLIENTS; client++) {
@@ -170,7 +165,7 @@ static void close_bench(bench *self)
 
 bool fuzz_bus(const char *bytes, size_t size)
 {
-    if (!platform)
+    if (!daemon_end)
         start();
     set_limits(true);
     bench self;

@@ -2,7 +2,6 @@
  * set up and stepped, since `muster check` and the world do the rest of its checking. */
 #include <string.h>
 
-#include "agents/agents.h"
 #include "tests/fuzz/scenarios.h"
 #include "world/world.h"
 
@@ -28,13 +27,9 @@ static const muster_files files = {find_file, NULL};
 /* Takes the scenario. */
 static void set_up(muster_scenario *scenario)
 {
-    static muster_platform *platform;
     muster_error error;
-    if (!platform)
-        EXPECT_OK(muster_platform_open(&(muster_platform_def){"cpu", 1, muster_builtin_kinds},
-                                       &platform, &error));
     muster_world *world;
-    if (muster_world_create(scenario, platform, &world, &error) != MUSTER_OK) {
+    if (muster_world_create(scenario, fuzz_platform(), &world, &error) != MUSTER_OK) {
         expect_printable(error.message);
         return;
     }
