@@ -1,12 +1,9 @@
 /* musterd, the main container. docs/daemon.md is its manual. */
-#include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "daemon/bus/bus.h"
@@ -15,6 +12,7 @@
 #include "daemon/monitor/notify.h"
 #include "daemon/mtp/gateway.h"
 #include "daemon/options.h"
+#include "daemon/store/folder.h"
 #include "daemon/window.h"
 #include "proto/wire.h"
 
@@ -44,15 +42,8 @@ static muster_status find_spool_folder(const char *state, const char **folder, m
         *folder = temporary && *temporary ? temporary : "/tmp";
         return MUSTER_OK;
     }
-    char inside[PATH_MAX]; /* With "/." after it, a file does not pass for a folder. */
-    snprintf(inside, sizeof inside, "%s/.", state);
-    if ((mkdir(state, 0700) != 0 && errno != EEXIST) || access(inside, W_OK) != 0)
-        return muster_fail(error, MUSTER_FAILED,
-                           "cannot keep state in '%s': %m; give --state a folder that can be "
-                           "written to",
-                           state);
     *folder = state;
-    return MUSTER_OK;
+    return muster_state_claim(state, error);
 }
 
 /* Leaves `gateway` as it is without --mtp. Close it even if this fails. */
@@ -129,9 +120,9 @@ static muster_status serve(muster_options *options, const muster_platform *platf
         .endpoints = options->endpoints,
         .endpoint_count = options->endpoint_count,
         .keyring = keyring,
+        .state_folder = options->state,
     };
     MUSTER_TRY(find_spool_folder(options->state, &def.spool_folder, error));
-    def.state_folder = options->state;
     muster_bus *bus;
     MUSTER_TRY(muster_bus_open(&def, &bus, error));
 

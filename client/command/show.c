@@ -19,6 +19,12 @@ static void show_sentence(const muster_world_info *world)
     free(sentence);
 }
 
+static void show_notice(const muster_world_info *world)
+{
+    if (*world->notice)
+        output_text(stdout, "  %s\n", world->notice);
+}
+
 void show_summary(const muster_summary *summary, const muster_results *results, bool json)
 {
     if (json) {
@@ -26,6 +32,7 @@ void show_summary(const muster_summary *summary, const muster_results *results, 
         return;
     }
     show_sentence(summary->world);
+    show_notice(summary->world);
     char *left_out = summary_left_out(summary);
     if (!isnan(summary->egress_time_s))
         printf("  egress time  %s s%s%s\n", text_number(summary->egress_time_s, 3).text,
@@ -80,11 +87,11 @@ void show_cautions(const muster_description *description, const muster_results *
 
 static json_t *world_to_json(const muster_world_info *world)
 {
-    return json_pack("{ss ss sI sI sI sI sf sI}", "name", world->name, "status",
+    return json_pack("{ss ss sI sI sI sI sf sI ss*}", "name", world->name, "status",
                      muster_run_status_name(world->status), "agents", (json_int_t)world->agents,
                      "arrived", (json_int_t)world->arrived, "removed", (json_int_t)world->removed,
                      "roaming", (json_int_t)world->roaming, "time_s", world->time_s, "steps",
-                     (json_int_t)world->steps);
+                     (json_int_t)world->steps, "notice", *world->notice ? world->notice : NULL);
 }
 
 json_t *worlds_to_json(const muster_platform_info *platform)
@@ -125,6 +132,7 @@ void show_worlds(const muster_platform_info *platform, bool json)
         output_field(world->name, width);
         printf("  %-8s  %9.2f  %10" PRIu32 "  %10" PRIu32 "\n",
                muster_run_status_name(world->status), world->time_s, world->agents, world->arrived);
+        show_notice(world);
     }
 }
 

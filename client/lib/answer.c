@@ -91,7 +91,8 @@ const muster_world_info *answer_world(answer_builder *builder, const char *name,
                 .status = (muster_run_status)progress->status, .steps = progress->steps,
                 .time_s = progress->time_s, .agents = progress->agents,
                 .arrived = progress->arrived, .removed = progress->removed,
-                .roaming = progress->roaming, .met = progress->met);
+                .roaming = progress->roaming, .met = progress->met,
+                .notice = answer_text(builder, progress->notice));
 }
 
 static const muster_trait_info *trait_of(answer_builder *builder, const Muster__Trait *trait)

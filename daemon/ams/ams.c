@@ -87,12 +87,11 @@ static muster_status create_world(muster_ams *ams, muster_letter *order, muster_
     return muster_worlds_start(&ams->worlds, name, order, &answer->error);
 }
 
-static muster_status destroy_world(muster_ams *ams, const muster_letter *order,
-                                   muster_answer *answer)
+static muster_status destroy_world(muster_ams *ams, muster_letter **order, muster_answer *answer)
 {
-    const char *name = order->request->destroy_world->name;
-    MUSTER_TRY(muster_check_ownership(ams, order->origin.caller, name, answer));
-    return muster_worlds_destroy(&ams->worlds, name, &answer->error);
+    const char *name = (*order)->request->destroy_world->name;
+    MUSTER_TRY(muster_check_ownership(ams, (*order)->origin.caller, name, answer));
+    return muster_worlds_destroy(&ams->worlds, order, &answer->error);
 }
 
 static muster_status list_worlds(const muster_ams *ams, muster_answer *answer)
@@ -138,7 +137,7 @@ static muster_status command(muster_ams *ams, const muster_connection *from, mus
     case MUSTER__REQUEST__ACTION_CHECK_SCENARIO:
         return hand_over(letter, muster_worlds_start(&ams->worlds, "", *letter, error));
     case MUSTER__REQUEST__ACTION_DESTROY_WORLD:
-        return destroy_world(ams, *letter, answer);
+        return destroy_world(ams, letter, answer);
     case MUSTER__REQUEST__ACTION_SNIFF:
         return hand_over(letter, muster_sniffers_add(&ams->post->sniffers, *letter, error));
     default:

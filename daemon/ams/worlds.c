@@ -14,8 +14,7 @@ void muster_worlds_survey(muster_worlds *worlds)
     for (size_t i = 0; i < worlds->count; i++) {
         muster_world_slot slot = worlds->slots[i];
         bool finished = muster_agent_has_finished(slot.agent), was_up = slot.is_up;
-        Muster__Progress progress;
-        slot.is_up = is_world(slot.agent) && muster_agent_progress(slot.agent, &progress);
+        slot.is_up = is_world(slot.agent) && muster_agent_is_up(slot.agent);
         if (slot.is_up && !was_up)
             muster_df_advertise_world(worlds->df, muster_agent_name(slot.agent));
         if (was_up && !slot.is_up)
@@ -28,6 +27,12 @@ void muster_worlds_survey(muster_worlds *worlds)
     worlds->count = kept;
 }
 
+static muster_agent_def define(const muster_worlds *worlds, const char *name, muster_owner owner)
+{
+    return (muster_agent_def){name, worlds->platform, worlds->spool_folder, worlds->state_folder,
+                              muster_keyring_name_owner(worlds->keyring, owner)};
+}
+
 muster_status muster_worlds_start(muster_worlds *worlds, const char *name, muster_letter *order,
                                   muster_error *error)
 {
@@ -37,24 +42,52 @@ muster_status muster_worlds_start(muster_worlds *worlds, const char *name, muste
                            muster_limit_named(MUSTER_LIMIT_WORLDS).text);
     const muster_caller creator = order->origin.caller;
     muster_agent *agent;
-    MUSTER_TRY(
-        muster_agent_start(name, order, worlds->platform, worlds->spool_folder, &agent, error));
+    const muster_agent_def def = define(worlds, name, creator.owner);
+    MUSTER_TRY(muster_agent_start(&def, order, &agent, error));
     worlds->slots[worlds->count++] =
         (muster_world_slot){agent, creator, .number = ++worlds->started};
     return MUSTER_OK;
 }
 
-muster_status muster_worlds_destroy(muster_worlds *worlds, const char *name, muster_error *error)
+muster_status muster_worlds_recall(muster_worlds *worlds, const char *name, muster_owner owner,
+                                   const Muster__Progress *progress, const muster_origin *home,
+                                   muster_error *error)
+{
+    if (worlds->count == MUSTER_COUNT_OF(worlds->slots))
+        return muster_fail(error, MUSTER_FAILED, "'%s' holds more than %zu worlds; move some away",
+                           worlds->state_folder, worlds->count);
+    const muster_agent_def def = define(worlds, name, owner);
+    muster_agent *agent;
+    MUSTER_TRY(muster_agent_recall(&def, progress, home, &agent, error));
+    muster_caller creator = {worlds->keyring ? MUSTER_USER : MUSTER_ADMINISTRATOR, owner};
+    if (owner == MUSTER_KEYLESS_OWNER ||
+        (owner >= MUSTER_FIRST_KEY_OWNER &&
+         muster_keyring_role(worlds->keyring, owner) == MUSTER_ADMINISTRATOR))
+        creator.role = MUSTER_ADMINISTRATOR;
+    worlds->slots[worlds->count++] =
+        (muster_world_slot){agent, creator, .number = ++worlds->started};
+    return MUSTER_OK;
+}
+
+muster_status muster_worlds_destroy(muster_worlds *worlds, muster_letter **order,
+                                    muster_error *error)
 {
     muster_agent *agent;
-    MUSTER_TRY(muster_worlds_find(worlds, name, &agent, error));
-    muster_error why;
-    muster_status gone = muster_fail(&why, MUSTER_NOT_FOUND, "world '%s' was destroyed", name);
+    MUSTER_TRY(muster_worlds_find(worlds, (*order)->request->destroy_world->name, &agent, error));
     if (!muster_agent_is_transient(agent))
-        muster_log("%s", why.message);
-    muster_agent_stop(agent, gone, &why);
+        muster_log("world '%s' was destroyed", muster_agent_name(agent));
+    if (muster_agent_condemn(agent, *order))
+        *order = NULL;
     muster_worlds_survey(worlds);
     return MUSTER_OK;
+}
+
+static bool any_must_save(const muster_worlds *worlds)
+{
+    for (size_t i = 0; i < worlds->count; i++)
+        if (muster_agent_must_save(worlds->slots[i].agent))
+            return true;
+    return false;
 }
 
 bool muster_worlds_stop(muster_worlds *worlds, double patience_s)
@@ -65,7 +98,8 @@ bool muster_worlds_stop(muster_worlds *worlds, double patience_s)
         muster_agent_stop(worlds->slots[i].agent, status, &why);
 
     double deadline_s = muster_clock_s() + patience_s;
-    for (muster_worlds_survey(worlds); worlds->count > 0 && muster_clock_s() < deadline_s;
+    for (muster_worlds_survey(worlds);
+         worlds->count > 0 && (muster_clock_s() < deadline_s || any_must_save(worlds));
          muster_worlds_survey(worlds))
         zclock_sleep(1);
     return worlds->count == 0;
@@ -140,6 +174,7 @@ Muster__World **muster_worlds_list(const muster_worlds *worlds, size_t *count,
             continue;
         Muster__World *world = list[(*count)++];
         world->name = muster_answer_text(answer, muster_agent_name(agent));
+        progress.notice = muster_answer_text(answer, progress.notice);
         world->progress = muster_answer_copy(answer, &progress, sizeof progress);
     }
     return list;

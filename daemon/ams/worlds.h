@@ -5,6 +5,7 @@
 #include "base/limit.h"
 #include "base/suggest.h"
 #include "daemon/df/df.h"
+#include "daemon/keys/keyring.h"
 #include "daemon/quotas.h"
 #include "daemon/world_agent/agent.h"
 
@@ -15,10 +16,12 @@ typedef struct {
     bool is_up;      /* Named, set up and not stopped, as of the last survey. */
 } muster_world_slot;
 
-/* Start with the first three set, which must outlast it. */
+/* Start with those up to `df` set, which must outlast it. */
 typedef struct {
     const muster_platform *platform;
     const char *spool_folder;
+    const char *state_folder; /* Or NULL, like the next. */
+    muster_keyring *keyring;
     muster_df *df;
     muster_world_slot slots[MUSTER_MOST_WORLDS]; /* In order of creation. */
     size_t count;
@@ -29,8 +32,15 @@ typedef struct {
  * will answer. A check has the name "". */
 muster_status muster_worlds_start(muster_worlds *worlds, const char *name, muster_letter *order,
                                   muster_error *error);
-muster_status muster_worlds_destroy(muster_worlds *worlds, const char *name, muster_error *error);
-/* Stops all. False if some were still busy after `patience_s`, as in a long set-up. */
+/* Starts on a world of the state folder, which had come so far. */
+muster_status muster_worlds_recall(muster_worlds *worlds, const char *name, muster_owner owner,
+                                   const Muster__Progress *progress, const muster_origin *home,
+                                   muster_error *error);
+/* Obeys a `destroy_world`, and sets it to NULL if the world will answer it. */
+muster_status muster_worlds_destroy(muster_worlds *worlds, muster_letter **order,
+                                    muster_error *error);
+/* Stops all, and waits for those that save. False if others were still busy after `patience_s`, as
+ * in a long set-up. */
 bool muster_worlds_stop(muster_worlds *worlds, double patience_s);
 
 /* Keeps the DF in step with the worlds that have come up or gone, and releases the finished. */

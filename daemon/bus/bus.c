@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "daemon/ams/homecoming.h"
 #include "daemon/ams/life.h"
 #include "daemon/bus/entrance.h"
 #include "daemon/bus/router.h"
@@ -115,6 +116,8 @@ muster_status muster_bus_open(const muster_bus_def *def, muster_bus **bus, muste
     opened->keyring = def->keyring;
     opened->post = muster_post_open(outbox, def->platform_name);
     opened->ams = muster_ams_create(&opened->post, def->platform, def->spool_folder);
+    opened->ams->worlds.state_folder = def->state_folder;
+    opened->ams->worlds.keyring = def->keyring;
     opened->entrance.intakes =
         (muster_intakes){.ams = opened->ams, .after_message = after_message, .context = opened};
 
@@ -124,6 +127,8 @@ muster_status muster_bus_open(const muster_bus_def *def, muster_bus **bus, muste
                                          error);
     if (status == MUSTER_OK)
         status = open_sockets(opened, def, error);
+    if (status == MUSTER_OK)
+        status = muster_ams_recall_worlds(opened->ams, error);
     if (status == MUSTER_OK)
         *bus = opened;
     else

@@ -15,10 +15,10 @@ typedef struct {
     const char *platform_name;
     const muster_platform *platform;
     const char *spool_folder;
+    const char *state_folder; /* Claimed already; or NULL. */
     const muster_endpoint *endpoints;
     size_t endpoint_count;
-    muster_keyring *keyring;  /* Without one, every client is an administrator. */
-    const char *state_folder; /* NULL if nothing is stored. */
+    muster_keyring *keyring; /* Without one, every client is an administrator. */
 } muster_bus_def;
 
 typedef struct muster_bus muster_bus;

@@ -26,6 +26,12 @@ char *muster_answer_text(muster_answer *answer, const char *text)
     return muster_answer_copy(answer, text, strlen(text) + 1);
 }
 
+ProtobufCBinaryData muster_answer_pack(muster_answer *answer, const ProtobufCMessage *message)
+{
+    uint8_t *bytes = muster_answer_alloc(answer, protobuf_c_message_get_packed_size(message), 1);
+    return (ProtobufCBinaryData){protobuf_c_message_pack(message, bytes), bytes};
+}
+
 void *muster_answer_message(muster_answer *answer, const ProtobufCMessageDescriptor *type)
 {
     void *message = muster_answer_alloc(answer, 1, type->sizeof_message);

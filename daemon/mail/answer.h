@@ -30,6 +30,7 @@ muster_status muster_answer_not_yours(muster_answer *answer, const char *name);
 void *muster_answer_alloc(muster_answer *answer, size_t count, size_t size);
 void *muster_answer_copy(muster_answer *answer, const void *bytes, size_t size);
 char *muster_answer_text(muster_answer *answer, const char *text);
+ProtobufCBinaryData muster_answer_pack(muster_answer *answer, const ProtobufCMessage *message);
 void *muster_answer_message(muster_answer *answer, const ProtobufCMessageDescriptor *type);
 /* The value of a repeated field: pointers to `count` new messages. */
 void *muster_answer_messages(muster_answer *answer, const ProtobufCMessageDescriptor *type,

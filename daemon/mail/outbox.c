@@ -18,6 +18,8 @@ struct muster_outbox {
     bool rung;
 };
 
+static _Thread_local bool is_muted;
+
 bool muster_peer_equal(const muster_peer *a, const muster_peer *b)
 {
     return a->number == b->number;
@@ -52,9 +54,18 @@ void muster_outbox_destroy(muster_outbox *outbox)
     free(outbox);
 }
 
+void muster_outbox_mute(bool muted)
+{
+    is_muted = muted;
+}
+
 void muster_outbox_post(muster_outbox *outbox, muster_parcel parcel)
 {
     muster_parcel *posted = muster_copy(&parcel, 1, sizeof parcel);
+    if (is_muted) {
+        muster_parcel_destroy(posted);
+        return;
+    }
     size_t weight = PARCEL_WEIGHT + (parcel.bytes ? zframe_size(parcel.bytes) : 0) +
                     (parcel.frames ? zmsg_content_size(parcel.frames) : 0);
 

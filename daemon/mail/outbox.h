@@ -40,6 +40,8 @@ void muster_outbox_destroy(muster_outbox *outbox);
 
 /* Takes the parcel's bytes and frames. Never waits for the bus thread. */
 void muster_outbox_post(muster_outbox *outbox, muster_parcel parcel);
+/* While it is muted, all that the calling thread posts is dropped. */
+void muster_outbox_mute(bool muted);
 /* Whether the bus thread is so far behind that frames had better be skipped. */
 bool muster_outbox_congested(muster_outbox *outbox);
 

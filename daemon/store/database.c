@@ -147,19 +147,24 @@ static muster_status check_structure(database *db, muster_error *error)
                : muster_database_damaged(db, "its pages do not fit together", error);
 }
 
-muster_status muster_database_open(database *db, const char *path,
-                                   const muster_database_format *format, muster_error *error)
+muster_status muster_database_glance(database *db, const char *path,
+                                     const muster_database_format *format, muster_error *error)
 {
     *db = (database){0};
     MUSTER_TRY(check_header(path, format, error));
     database_open_to_update(db, path);
-    muster_status status;
-    if (db->failed)
-        status = muster_fail(error, MUSTER_FAILED, "cannot open '%s': %s", path, db->cause.message);
-    else {
-        sqlite3_busy_timeout(db->handle, PATIENCE_MS);
-        status = check_structure(db, error);
-    }
+    if (!db->failed)
+        return MUSTER_OK;
+    database_close(db);
+    return muster_fail(error, MUSTER_FAILED, "cannot open '%s': %s", path, db->cause.message);
+}
+
+muster_status muster_database_open(database *db, const char *path,
+                                   const muster_database_format *format, muster_error *error)
+{
+    MUSTER_TRY(muster_database_glance(db, path, format, error));
+    sqlite3_busy_timeout(db->handle, PATIENCE_MS);
+    muster_status status = check_structure(db, error);
     if (status != MUSTER_OK) {
         database_close(db);
         return status;

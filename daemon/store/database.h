@@ -26,6 +26,9 @@ muster_status muster_database_create(const char *path, const muster_database_for
  * format is refused and not written to. MUSTER_NOT_FOUND if there is none. */
 muster_status muster_database_open(database *db, const char *path,
                                    const muster_database_format *format, muster_error *error);
+/* The same without that check, to read a few rows. Close it with database_close. */
+muster_status muster_database_glance(database *db, const char *path,
+                                     const muster_database_format *format, muster_error *error);
 /* Does nothing to one that is zeroed, or that could not be opened. */
 void muster_database_close(database *db);
 /* For a file that is closed. */

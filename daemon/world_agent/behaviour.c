@@ -4,11 +4,19 @@
 #include "daemon/log.h"
 #include "daemon/monitor/vitals.h"
 #include "daemon/world_agent/document.h"
+#include "daemon/world_agent/durable/journal.h"
 #include "daemon/world_agent/report.h"
+
+Muster__Progress muster_behaviour_progress(const muster_behaviour *self)
+{
+    Muster__Progress progress = muster_run_progress(&self->run, self->world);
+    progress.notice = self->notice->message;
+    return progress;
+}
 
 void muster_behaviour_tell_progress(const muster_behaviour *self, muster_answer *answer)
 {
-    Muster__Progress progress = muster_run_progress(&self->run, self->world);
+    Muster__Progress progress = muster_behaviour_progress(self);
     answer->reply.tick = progress.steps;
     MUSTER_ANSWER_WITH(answer, PROGRESS, progress,
                        muster_answer_copy(answer, &progress, sizeof progress));
@@ -82,13 +90,16 @@ static void fail_mail_and_orders(muster_behaviour *self, muster_status status,
 static void announce_progress(muster_behaviour *self)
 {
     muster_census_enrol(self->census, self->world);
-    Muster__Progress progress = muster_run_progress(&self->run, self->world);
-    self->on_progress(self->context, &progress);
+    Muster__Progress progress = muster_behaviour_progress(self);
+    if (!self->is_replaying)
+        self->on_progress(self->context, &progress);
 }
 
 static void abort_run(muster_behaviour *self, muster_status status, const muster_error *error)
 {
     muster_run_end(&self->run, self->world);
+    if (self->journal)
+        self->journal->owes_halt = true;
     announce_progress(self);
     fail_those_waiting(self, status, error);
 }
@@ -106,9 +117,25 @@ static void break_down(muster_behaviour *self, const muster_error *cause)
 
 static muster_status serve_listeners(muster_behaviour *self, muster_error *error)
 {
-    const Muster__Progress progress = muster_run_progress(&self->run, self->world);
+    const Muster__Progress progress = muster_behaviour_progress(self);
     MUSTER_TRY(muster_bulletins_serve(&self->bulletins, self->world, &progress, error));
     return muster_feeds_serve(self->feeds, self->world, self->run.mode == MUSTER_PAUSED, error);
+}
+
+/* Nobody is to hear of a tick that a restart would not come back to. If that cannot be stored, the
+ * run ends, and the news waits. */
+static bool store_progress(muster_behaviour *self, bool ending)
+{
+    muster_error cause, error;
+    if (!self->journal || self->is_replaying || self->fault ||
+        muster_journal_keep_up(self, ending || self->untold.count > 0, &cause) == MUSTER_OK)
+        return true;
+    if (ending || self->run.mode != MUSTER_PAUSED)
+        abort_run(self,
+                  muster_fail(&error, MUSTER_FAILED, "world '%s' has paused, since it %s",
+                              self->name, cause.message),
+                  &error);
+    return false;
 }
 
 void muster_behaviour_settle(muster_behaviour *self, bool pausing)
@@ -119,13 +146,15 @@ void muster_behaviour_settle(muster_behaviour *self, bool pausing)
     bool ending = pausing || muster_run_is_over(&self->run, self->world);
     if (ending)
         muster_run_end(&self->run, self->world);
+    const bool is_stored = store_progress(self, ending);
     announce_progress(self);
 
-    if (!self->fault && serve_listeners(self, &error) != MUSTER_OK)
+    if (!self->fault && !self->is_replaying && serve_listeners(self, &error) != MUSTER_OK)
         break_down(self, &error);
     if (self->fault)
         muster_feeds_end(self->feeds, self->fault, &self->fault_error);
-    tell_news(self);
+    if (is_stored)
+        tell_news(self);
     muster_guide_follow_doors(self->guide, self->world);
 
     if (ending) {
@@ -137,7 +166,7 @@ void muster_behaviour_settle(muster_behaviour *self, bool pausing)
     }
 }
 
-static void tick(muster_behaviour *self)
+void muster_behaviour_tick(muster_behaviour *self)
 {
     muster_error error;
     if (self->recorder && muster_recorder_capture(self->recorder, &error) != MUSTER_OK) {
@@ -155,12 +184,22 @@ static void tick(muster_behaviour *self)
 
 void muster_behaviour_action(muster_behaviour *self)
 {
-    if (muster_clock_s() >= muster_run_due_s(&self->run))
-        tick(self);
+    const double now_s = muster_clock_s();
+    if (now_s >= muster_run_due_s(&self->run)) {
+        muster_behaviour_tick(self);
+        self->work_s += muster_clock_s() - now_s;
+    }
     muster_behaviour_settle(self, false);
 }
 
 /* ---- Beginning and end ---- */
+
+void muster_behaviour_adopt(muster_behaviour *self, muster_world *world)
+{
+    self->world = self->bodies.world = world;
+    self->relay = (muster_relay){
+        .name = self->name, .world = world, .census = self->census, .mailbox = self->mailbox};
+}
 
 static muster_status build_world(muster_behaviour *self, const Muster__Document *document,
                                  const uint64_t *seed, const muster_platform *platform,
@@ -173,9 +212,7 @@ static muster_status build_world(muster_behaviour *self, const Muster__Document 
     muster_world *world;
     MUSTER_TRY(muster_world_create(scenario, platform, &world, &answer->error));
     muster_inputs_note_scenario(&self->inputs, document);
-    self->world = self->bodies.world = world;
-    self->relay = (muster_relay){
-        .name = self->name, .world = world, .census = self->census, .mailbox = self->mailbox};
+    muster_behaviour_adopt(self, world);
     return MUSTER_OK;
 }
 
@@ -196,10 +233,14 @@ muster_status muster_behaviour_setup(muster_behaviour *self, const Muster__Creat
 {
     const uint64_t *seed = order->seed_override_case ? &order->seed : NULL;
     MUSTER_TRY(build_world(self, order->scenario, seed, platform, answer));
-    if (order->record)
-        MUSTER_TRY(
-            muster_recorder_create(self->world, spool_folder, &self->recorder, &answer->error));
-    announce_progress(self);
+    if (!order->record)
+        return MUSTER_OK;
+    muster_spool *spool;
+    if (self->journal)
+        spool = self->journal->chunks = muster_spool_in_file(&self->journal->db, 0);
+    else
+        MUSTER_TRY(muster_spool_create(spool_folder, &spool, &answer->error));
+    self->recorder = muster_recorder_create(self->world, spool);
     return MUSTER_OK;
 }
 
@@ -210,6 +251,10 @@ void muster_behaviour_take_down(muster_behaviour *self, muster_status status,
     muster_feeds_end(self->feeds, status, error);
     muster_guide_close(self->guide, status, error);
     muster_recorder_destroy(self->recorder);
+    if (self->journal) { /* Its mail is dealt with after the restart. */
+        self->untold.count = 0;
+        muster_relay_forget(&self->relay);
+    }
     if (self->world)
         fail_mail_and_orders(self, status, error);
     muster_timekeeper_release(&self->timekeeper);

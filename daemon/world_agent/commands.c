@@ -1,6 +1,7 @@
 #include "daemon/world_agent/commands.h"
 
 #include "daemon/world_agent/document.h"
+#include "daemon/world_agent/durable/journal.h"
 #include "daemon/world_agent/queries.h"
 #include "daemon/world_agent/report.h"
 
@@ -103,7 +104,7 @@ static muster_status disembody(muster_behaviour *self, const char *agent, muster
 }
 
 /* The body of a waiting agent walks on: its arrival may be what the agent is waiting for. */
-void muster_obey_life_cycle(muster_behaviour *self, const char *agent, muster_life_state state)
+static void obey_life_cycle(muster_behaviour *self, const char *agent, muster_life_state state)
 {
     uint32_t id;
     if (muster_embodiment_find(&self->bodies, agent, &id, NULL) != MUSTER_OK)
@@ -185,7 +186,19 @@ static muster_status perform(muster_behaviour *self, muster_letter **letter, mus
     }
 }
 
-void muster_obey_letter(muster_behaviour *self, muster_letter *letter)
+bool muster_admit_letter(muster_behaviour *self, muster_letter *letter)
+{
+    if (self->fault || muster_is_batched_mail(letter) ||
+        letter->performative == MUSTER__PERFORMATIVE__CANCEL)
+        return true;
+    if ((letter->request || muster_letter_open(letter, MUSTER_TO_WORLD)) &&
+        muster_answered_admit(self->answered, letter))
+        return true;
+    muster_letter_destroy(letter);
+    return false;
+}
+
+static void obey_letter(muster_behaviour *self, muster_letter *letter)
 {
     if (self->fault) {
         muster_mailbox_turn_away(letter, self->fault, &self->fault_error);
@@ -195,16 +208,26 @@ void muster_obey_letter(muster_behaviour *self, muster_letter *letter)
         muster_relay_take(&self->relay, letter);
         return;
     }
-    if (letter->request || letter->performative == MUSTER__PERFORMATIVE__CANCEL ||
-        muster_letter_open(letter, MUSTER_TO_WORLD)) {
-        muster_answer answer = MUSTER_ANSWER_INIT;
-        answer.reply.tick = muster_world_progress(self->world).steps;
-        muster_status status = perform(self, &letter, &answer);
-        if (status == MUSTER_OK && letter && letter->request)
-            muster_inputs_note(&self->inputs, letter->request, self->world);
-        if (letter)
-            muster_letter_answer(letter, &answer, status);
-        muster_arena_release(&answer.arena);
-    }
+    muster_answer answer = MUSTER_ANSWER_INIT;
+    answer.reply.tick = muster_world_progress(self->world).steps;
+    const bool is_journalled = self->journal && !self->is_replaying &&
+                               letter->performative == MUSTER__PERFORMATIVE__REQUEST;
+    muster_status status = perform(self, &letter, &answer);
+    if (status == MUSTER_OK && letter && letter->request)
+        muster_inputs_note(&self->inputs, letter->request, self->world);
+    if (status != MUSTER_OK && is_journalled)
+        muster_journal_strike_out(self);
+    if (letter)
+        muster_letter_answer(letter, &answer, status);
+    muster_arena_release(&answer.arena);
     muster_letter_destroy(letter);
+}
+
+void muster_obey(muster_behaviour *self, muster_mailbox_item item)
+{
+    if (item.letter)
+        obey_letter(self, item.letter);
+    else
+        obey_life_cycle(self, item.agent, item.state);
+    free(item.agent);
 }

@@ -4,9 +4,10 @@
 
 #include "daemon/world_agent/behaviour.h"
 
-/* Takes the letter, which is one of those that muster_agent_deliver lists. */
-void muster_obey_letter(muster_behaviour *self, muster_letter *letter);
-/* A client agent is now in this state. */
-void muster_obey_life_cycle(muster_behaviour *self, const char *agent, muster_life_state state);
+/* Opens one of the letters that muster_agent_deliver lists. If it is flawed, not allowed or a
+ * repeat, answers and destroys it, and returns false. */
+bool muster_admit_letter(muster_behaviour *self, muster_letter *letter);
+/* Takes the item, whose letter has been admitted. */
+void muster_obey(muster_behaviour *self, muster_mailbox_item item);
 
 #endif

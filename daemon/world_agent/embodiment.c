@@ -47,6 +47,13 @@ muster_status muster_embodiment_find(const muster_embodiment *self, const char *
     return MUSTER_OK;
 }
 
+void muster_embodiment_claim(muster_embodiment *self, const char *agent)
+{
+    muster_embodied *body = *agent ? body_of(self, agent) : NULL;
+    if (body)
+        body->is_unclaimed = false;
+}
+
 /* ---- Ends of orders ---- */
 
 static void end_order(const muster_embodiment *self, muster_embodied *body, muster_answer *answer,
@@ -131,7 +138,8 @@ muster_status muster_embodiment_add(muster_embodiment *self, const muster_letter
                            order->radius, order->speed,       order->floor};
     uint32_t id;
     MUSTER_TRY(muster_world_embody(self->world, &def, &id, &answer->error));
-    MUSTER_PUSH(self->present, (muster_embodied){muster_copy_text(letter->sender), id, NULL});
+    MUSTER_PUSH(self->present,
+                (muster_embodied){.agent = muster_copy_text(letter->sender), .id = id});
     return muster_report_whereabouts(self->world, id, answer);
 }
 
@@ -182,7 +190,8 @@ muster_status muster_embodiment_cancel(muster_embodiment *self, const muster_let
                                        muster_error *error)
 {
     muster_embodied *body = body_of(self, cancel->sender);
-    if (!body || !body->order || !muster_letter_same_conversation(body->order, cancel))
+    /* On any connection, since the agent may have come back on another. */
+    if (!body || !body->order || strcmp(body->order->conversation_id, cancel->conversation_id) != 0)
         return MUSTER_NOT_FOUND;
     muster_steering halt = {.type = MUSTER_STEER_AT_VELOCITY};
     MUSTER_TRY(muster_world_steer(self->world, body->id, &halt, error));

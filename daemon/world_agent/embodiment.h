@@ -11,6 +11,7 @@ typedef struct {
     char *agent;
     uint32_t id;
     muster_letter *order; /* A steer that awaits its inform, or NULL. */
+    bool is_unclaimed;    /* Its agent has not written to the world since the daemon started. */
 } muster_embodied;
 
 /* Fill in the world, and zero the rest. */
@@ -25,6 +26,8 @@ void muster_embodiment_close(muster_embodiment *self, muster_status status,
 
 muster_status muster_embodiment_find(const muster_embodiment *self, const char *agent, uint32_t *id,
                                      muster_error *error);
+/* The agent has written to the world. */
+void muster_embodiment_claim(muster_embodiment *self, const char *agent);
 
 /* These two take an opened letter's request. A steer to a goal or point keeps the letter, and sets
  * it to NULL. */

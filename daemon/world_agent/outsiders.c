@@ -97,6 +97,15 @@ static bool make_room(muster_outsiders *outsiders, muster_world *world)
     return kept < MUSTER_MAX_OUTSIDERS;
 }
 
+muster_outsider *muster_outsiders_add(muster_outsiders *outsiders, muster_outsider outsider)
+{
+    muster_outsider *added = muster_copy(&outsider, 1, sizeof outsider);
+    MUSTER_PUSH(outsiders->by_id, added);
+    if (!tsearch(added, &outsiders->by_address, compare_addresses))
+        abort(); /* Memory is exhausted. */
+    return added;
+}
+
 muster_outsider *muster_outsiders_enter(muster_outsiders *outsiders, muster_letter *letter,
                                         muster_world *world)
 {
@@ -111,11 +120,7 @@ muster_outsider *muster_outsiders_enter(muster_outsiders *outsiders, muster_lett
     letter->content = (ProtobufCBinaryData){0};
     sender.id = MUSTER_OUTSIDER | outsiders->ids_given++;
     sender.last_use = ++outsiders->uses;
-    muster_outsider *entered = muster_copy(&sender, 1, sizeof sender);
-    MUSTER_PUSH(outsiders->by_id, entered);
-    if (!tsearch(entered, &outsiders->by_address, compare_addresses))
-        abort(); /* Memory is exhausted. */
-    return entered;
+    return muster_outsiders_add(outsiders, sender);
 }
 
 muster_outsider *muster_outsiders_find(muster_outsiders *outsiders, uint32_t id)

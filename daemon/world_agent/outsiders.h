@@ -30,6 +30,8 @@ void muster_outsiders_release(muster_outsiders *outsiders);
  * that was used longest ago, but nobody whose mail is unread. NULL if that makes no room. */
 muster_outsider *muster_outsiders_enter(muster_outsiders *outsiders, muster_letter *letter,
                                         muster_world *world);
+/* Takes its letter. Its id must be the highest so far. */
+muster_outsider *muster_outsiders_add(muster_outsiders *outsiders, muster_outsider outsider);
 /* NULL if it was forgotten, or never given. */
 muster_outsider *muster_outsiders_find(muster_outsiders *outsiders, uint32_t id);
 

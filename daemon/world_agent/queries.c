@@ -7,8 +7,19 @@
 static Muster__Summary *summarise(muster_behaviour *self, uint32_t first_stuck,
                                   muster_answer *answer)
 {
-    Muster__Progress progress = muster_run_progress(&self->run, self->world);
+    Muster__Progress progress = muster_behaviour_progress(self);
     return muster_report_summary(self->world, &progress, first_stuck, answer);
+}
+
+static void add_notice(Muster__Description *description, char *notice, muster_answer *answer)
+{
+    if (!*notice)
+        return;
+    char **cautions = muster_answer_alloc(answer, description->n_cautions + 1, sizeof(char *));
+    for (size_t i = 0; i < description->n_cautions; i++)
+        cautions[i] = description->cautions[i];
+    cautions[description->n_cautions++] = notice;
+    description->cautions = cautions;
 }
 
 static muster_status tell_results(muster_behaviour *self, muster_answer *answer)
@@ -24,7 +35,10 @@ static muster_status tell_results(muster_behaviour *self, muster_answer *answer)
     results->timeline = muster_timekeeper_report(&self->timekeeper, self->world, answer);
     results->description =
         muster_inputs_add_to(&self->inputs, muster_report_description(self->world, answer));
-    return results->description ? MUSTER_OK : MUSTER_FAILED;
+    if (!results->description)
+        return MUSTER_FAILED;
+    add_notice(results->description, self->notice->message, answer);
+    return MUSTER_OK;
 }
 
 static muster_status tell_chunks(muster_behaviour *self, uint64_t first, muster_answer *answer)

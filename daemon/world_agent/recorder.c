@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "daemon/quotas.h"
-#include "daemon/world_agent/spool.h"
 #include "proto/chunk.h"
 #include "world/storeys.h"
 
@@ -27,21 +26,56 @@ uint64_t muster_ticks_per_frame(const muster_scenario *scenario, double fps)
     return (uint64_t)fmin(fmax(ticks, 1), 0x1p53);
 }
 
-muster_status muster_recorder_create(muster_world *world, const char *folder,
-                                     muster_recorder **recorder, muster_error *error)
+muster_recorder *muster_recorder_create(muster_world *world, muster_spool *spool)
 {
-    muster_spool *spool;
-    MUSTER_TRY(muster_spool_create(folder, &spool, error));
     size_t floor_count = muster_world_scenario(world)->surfaces.count;
-    *recorder = MUSTER_NEW(muster_recorder, 1);
-    **recorder = (muster_recorder){
+    muster_recorder *recorder = MUSTER_NEW(muster_recorder, 1);
+    *recorder = (muster_recorder){
         .world = world,
         .ticks_per_frame = muster_ticks_per_frame(muster_world_scenario(world), 0),
         .spool = spool,
         .floor_count = floor_count,
         .growing = MUSTER_NEW(muster_chunk_writer *, floor_count),
     };
-    return MUSTER_OK;
+    return recorder;
+}
+
+/* The nearest float rounds to the same unit again, so the writer ends up as it once was. */
+static muster_status rewrite_frame(muster_chunk_writer **writer, const muster_chunk_frame *frame,
+                                   muster_error *error)
+{
+    if (!*writer)
+        *writer = muster_chunk_writer_create(frame->number, frame->origin_x, frame->origin_y);
+    if (!*writer)
+        return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
+    float *x = MUSTER_NEW(float, 2 * (size_t)frame->count), *y = x + frame->count;
+    for (uint32_t i = 0; i < frame->count; i++) {
+        x[i] = (float)(frame->x[i] / MUSTER_CHUNK_UNITS_PER_M);
+        y[i] = (float)(frame->y[i] / MUSTER_CHUNK_UNITS_PER_M);
+    }
+    const muster_status status =
+        muster_chunk_writer_add(*writer, frame->count, frame->id, x, y, error);
+    free(x);
+    return status;
+}
+
+muster_status muster_recorder_resume(muster_recorder *recorder, const ProtobufCBinaryData *chunks,
+                                     size_t count, muster_error *error)
+{
+    if (count != 0 && count != recorder->floor_count)
+        return muster_fail(error, MUSTER_FAILED, "its recording is of other floors");
+    muster_status status = MUSTER_OK;
+    for (size_t floor = 0; floor < count && status == MUSTER_OK; floor++) {
+        muster_chunk_reader *reader;
+        MUSTER_TRY(muster_chunk_reader_open(chunks[floor].data, chunks[floor].len, &reader, error));
+        const muster_chunk_frame *frame;
+        recorder->growing_frames = 0;
+        while ((status = muster_chunk_reader_next(reader, &frame, error)) == MUSTER_OK && frame &&
+               (status = rewrite_frame(&recorder->growing[floor], frame, error)) == MUSTER_OK)
+            recorder->growing_frames++;
+        muster_chunk_reader_close(reader);
+    }
+    return status;
 }
 
 static void destroy_writers(muster_chunk_writer **writers, size_t count)
@@ -145,8 +179,8 @@ static muster_status add_last_chunks(Muster__Results *results, muster_chunk_writ
     return MUSTER_OK;
 }
 
-muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results *results,
-                                     muster_answer *answer)
+muster_status muster_recorder_report_past(muster_recorder *recorder, Muster__Results *results,
+                                          muster_answer *answer)
 {
     size_t floors = recorder->floor_count, stored = first_unstored_floor(recorder);
     results->recorded = true;
@@ -154,9 +188,17 @@ muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results 
     results->last_chunks = muster_answer_alloc(answer, 2 * floors, sizeof *results->last_chunks);
     if (recorder->growing_frames > 0)
         MUSTER_TRY(add_last_chunks(results, recorder->growing + stored, floors - stored, answer));
+    return MUSTER_OK;
+}
+
+muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results *results,
+                                     muster_answer *answer)
+{
+    MUSTER_TRY(muster_recorder_report_past(recorder, results, answer));
     if (!frame_is_due(recorder))
         return MUSTER_OK;
 
+    const size_t floors = recorder->floor_count;
     muster_chunk_writer **present = MUSTER_NEW(muster_chunk_writer *, floors);
     muster_status status = add_present_frame(recorder, present, &answer->error);
     if (status == MUSTER_OK)
@@ -168,17 +210,13 @@ muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results 
 muster_status muster_recorder_page(muster_recorder *recorder, uint64_t first, Muster__Chunks *page,
                                    muster_answer *answer)
 {
-    const muster_spool *spool = recorder->spool;
-    size_t end = first;
-    for (size_t bytes = 0; end < muster_spool_count(spool) && bytes < MUSTER_CHUNK_BYTES_PER_PAGE;)
-        bytes += muster_spool_size(spool, end++);
-
-    page->n_chunks = end - first;
-    page->chunks = muster_answer_alloc(answer, page->n_chunks, sizeof *page->chunks);
-    for (size_t i = 0; i < page->n_chunks; i++) {
-        size_t size = muster_spool_size(spool, first + i);
-        page->chunks[i] = (ProtobufCBinaryData){size, muster_answer_alloc(answer, size, 1)};
-        MUSTER_TRY(muster_spool_read(spool, first + i, page->chunks[i].data, &answer->error));
+    const size_t count = muster_spool_count(recorder->spool);
+    page->chunks =
+        muster_answer_alloc(answer, first < count ? count - first : 0, sizeof *page->chunks);
+    for (size_t at = first, bytes = 0; at < count && bytes < MUSTER_CHUNK_BYTES_PER_PAGE; at++) {
+        ProtobufCBinaryData *chunk = &page->chunks[page->n_chunks++];
+        MUSTER_TRY(muster_spool_read(recorder->spool, at, chunk, answer));
+        bytes += chunk->len;
     }
     return MUSTER_OK;
 }

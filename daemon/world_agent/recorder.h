@@ -4,7 +4,7 @@
 #ifndef MUSTER_DAEMON_RECORDER_H
 #define MUSTER_DAEMON_RECORDER_H
 
-#include "daemon/mail/answer.h"
+#include "daemon/world_agent/spool.h"
 #include "world/world.h"
 
 /* How many ticks lie between frames, for the rate nearest to `fps`; 0 is the scenario's. */
@@ -12,9 +12,11 @@ uint64_t muster_ticks_per_frame(const muster_scenario *scenario, double fps);
 
 typedef struct muster_recorder muster_recorder;
 
-/* The world and `folder` must outlast the recorder. */
-muster_status muster_recorder_create(muster_world *world, const char *folder,
-                                     muster_recorder **recorder, muster_error *error);
+/* Takes the spool. The world must outlast the recorder. */
+muster_recorder *muster_recorder_create(muster_world *world, muster_spool *spool);
+/* For a new one: goes on with the last chunks that muster_recorder_report_past once gave. */
+muster_status muster_recorder_resume(muster_recorder *recorder, const ProtobufCBinaryData *chunks,
+                                     size_t count, muster_error *error);
 void muster_recorder_destroy(muster_recorder *recorder);
 
 /* Call before every step. After a failure nothing is lost, and it may be called again. */
@@ -23,6 +25,9 @@ muster_status muster_recorder_capture(muster_recorder *recorder, muster_error *e
 /* Fills in the fields that tell of the recording. */
 muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results *results,
                                      muster_answer *answer);
+/* The same, without the frame of the present tick. */
+muster_status muster_recorder_report_past(muster_recorder *recorder, Muster__Results *results,
+                                          muster_answer *answer);
 muster_status muster_recorder_page(muster_recorder *recorder, uint64_t first, Muster__Chunks *page,
                                    muster_answer *answer);
 

@@ -198,6 +198,11 @@ void muster_relay_close(muster_relay *relay, muster_status status, const muster_
     const muster_news *unread = muster_world_unread(relay->world, &count);
     for (size_t i = 0; i < count; i++)
         bounce(relay, &unread[i], status, error->message);
+    muster_relay_forget(relay);
+}
+
+void muster_relay_forget(muster_relay *relay)
+{
     muster_outsiders_release(&relay->outsiders);
     relay->outsiders = (muster_outsiders){0};
 }

@@ -18,6 +18,8 @@ typedef struct {
 
 /* Gives this reason to all whose mail is unread. */
 void muster_relay_close(muster_relay *relay, muster_status status, const muster_error *error);
+/* Tells nobody: their mail is stored, and will be read after a restart. */
+void muster_relay_forget(muster_relay *relay);
 
 /* Takes a letter for WORLD.group or WORLD.group.N. */
 void muster_relay_take(muster_relay *relay, muster_letter *letter);

@@ -8,11 +8,17 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "daemon/store/records.h"
 
 struct muster_spool {
     const char *folder;
     int fd;
     MUSTER_ARRAY(off_t) bounds; /* Chunk i lies between bounds i and i + 1. */
+
+    /* Or else: */
+    database *file;
+    size_t stored;
+    MUSTER_ARRAY(ProtobufCBinaryData) unstored;
 };
 
 static muster_status fail_to_write(const char *folder, muster_error *error)
@@ -38,9 +44,17 @@ muster_status muster_spool_create(const char *folder, muster_spool **spool, must
     return MUSTER_OK;
 }
 
+muster_spool *muster_spool_in_file(database *file, size_t count)
+{
+    return muster_copy(&(muster_spool){.file = file, .stored = count}, 1, sizeof(muster_spool));
+}
+
 void muster_spool_destroy(muster_spool *spool)
 {
-    close(spool->fd);
+    if (!spool->file)
+        close(spool->fd);
+    muster_spool_forget_unstored(spool);
+    free(spool->unstored.items);
     free(spool->bounds.items);
     free(spool);
 }
@@ -48,6 +62,10 @@ void muster_spool_destroy(muster_spool *spool)
 muster_status muster_spool_append(muster_spool *spool, const uint8_t *bytes, size_t size,
                                   muster_error *error)
 {
+    if (spool->file) {
+        MUSTER_PUSH(spool->unstored, (ProtobufCBinaryData){size, muster_copy(bytes, size, 1)});
+        return MUSTER_OK;
+    }
     off_t start = spool->bounds.items[muster_spool_count(spool)];
     for (size_t done = 0; done < size;) {
         ssize_t written = pwrite(spool->fd, bytes + done, size - done, start + (off_t)done);
@@ -61,21 +79,45 @@ muster_status muster_spool_append(muster_spool *spool, const uint8_t *bytes, siz
 
 size_t muster_spool_count(const muster_spool *spool)
 {
-    return spool->bounds.count - 1;
+    return spool->file ? spool->stored + spool->unstored.count : spool->bounds.count - 1;
 }
 
-size_t muster_spool_size(const muster_spool *spool, size_t index)
+muster_status muster_spool_read(const muster_spool *spool, size_t index, ProtobufCBinaryData *chunk,
+                                muster_answer *answer)
 {
-    return (size_t)(spool->bounds.items[index + 1] - spool->bounds.items[index]);
-}
-
-muster_status muster_spool_read(const muster_spool *spool, size_t index, uint8_t *bytes,
-                                muster_error *error)
-{
-    size_t size = muster_spool_size(spool, index);
+    if (spool->file && index < spool->stored)
+        return muster_record_get(spool->file, MUSTER_RECORD_CHUNK(index), &answer->arena, chunk,
+                                 &answer->error);
+    if (spool->file) {
+        *chunk = spool->unstored.items[index - spool->stored];
+        return MUSTER_OK;
+    }
+    const off_t start = spool->bounds.items[index];
+    chunk->len = (size_t)(spool->bounds.items[index + 1] - start);
+    chunk->data = muster_answer_alloc(answer, chunk->len, 1);
     errno = EIO; /* For a short read. */
-    if (pread(spool->fd, bytes, size, spool->bounds.items[index]) != (ssize_t)size)
-        return muster_fail(error, MUSTER_FAILED, "cannot read the recording in '%s': %m",
+    if (pread(spool->fd, chunk->data, chunk->len, start) != (ssize_t)chunk->len)
+        return muster_fail(&answer->error, MUSTER_FAILED, "cannot read the recording in '%s': %m",
                            spool->folder);
     return MUSTER_OK;
+}
+
+bool muster_spool_has_unstored(const muster_spool *spool)
+{
+    return spool->unstored.count > 0;
+}
+
+void muster_spool_put_unstored(const muster_spool *spool)
+{
+    for (size_t i = 0; i < spool->unstored.count; i++)
+        muster_record_put(spool->file, MUSTER_RECORD_CHUNK(spool->stored + i),
+                          spool->unstored.items[i]);
+}
+
+void muster_spool_forget_unstored(muster_spool *spool)
+{
+    for (size_t i = 0; i < spool->unstored.count; i++)
+        free(spool->unstored.items[i].data);
+    spool->stored += spool->unstored.count;
+    spool->unstored.count = 0;
 }

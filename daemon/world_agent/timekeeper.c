@@ -28,7 +28,7 @@ void muster_timekeeper_release(muster_timekeeper *keeper)
     free(keeper->switches.items);
 }
 
-static void begin(muster_timekeeper *keeper, const muster_scenario *scenario)
+void muster_timekeeper_begin(muster_timekeeper *keeper, const muster_scenario *scenario)
 {
     keeper->ticks_per_row = (uint64_t)llround(1 / scenario->dt);
     keeper->site_count = scenario->sites.count;
@@ -62,7 +62,7 @@ static void watch_switches(muster_timekeeper *keeper, const muster_world *world,
 static muster_progress watch_sites(muster_timekeeper *keeper, const muster_world *world)
 {
     if (!keeper->ticks_per_row)
-        begin(keeper, muster_world_scenario(world));
+        muster_timekeeper_begin(keeper, muster_world_scenario(world));
     const muster_progress now = muster_world_progress(world);
     for (size_t site = 0; site < keeper->site_count; site++) {
         if (now.site_counts[site] > keeper->latest[site]) {

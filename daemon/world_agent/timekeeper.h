@@ -17,6 +17,8 @@ typedef struct {
 } muster_timekeeper;
 
 void muster_timekeeper_release(muster_timekeeper *keeper);
+/* Makes its arrays. The first look does so by itself. */
+void muster_timekeeper_begin(muster_timekeeper *keeper, const muster_scenario *scenario);
 
 /* Call before every step. */
 void muster_timekeeper_look(muster_timekeeper *keeper, const muster_world *world);

@@ -274,11 +274,11 @@ def environment(folder):
 class Daemon:
     """A musterd for a `with` block, at whose end it must exit cleanly."""
 
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, launcher=()):
         self.context = zmq.Context()
         self.sockets = []
         self.process = subprocess.Popen(
-            [MUSTERD, "--backend", "cpu", "--threads", "2", *arguments],
+            [*launcher, MUSTERD, "--backend", "cpu", "--threads", "2", *arguments],
             cwd=folder,
             env=environment(folder),
             stdout=subprocess.PIPE,

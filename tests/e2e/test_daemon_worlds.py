@@ -251,7 +251,7 @@ def test_results_of_a_world_that_does_not_record(client):
 
 
 def test_a_full_disk_pauses_the_run_and_loses_nothing(tmp_path):
-    with Daemon(tmp_path, "--state", "state") as daemon:
+    with Daemon(tmp_path) as daemon:
         client = daemon.client()
         scenario = hall(more="dt: 0.01\nrecord: {fps: 100}")
         for name in ["undisturbed", "w"]:
@@ -260,7 +260,7 @@ def test_a_full_disk_pauses_the_run_and_loses_nothing(tmp_path):
 
         limits = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (50, limits[1]))
-        with pytest.raises(Refusal, match="FAILED: cannot write the recording in 'state'"):
+        with pytest.raises(Refusal, match=f"FAILED: cannot write the recording in '{tmp_path}'"):
             client.run("w", until_s=6)
         results, frames = client.recording("w")
         assert results.summary.progress.status == Progress.STOPPED
@@ -269,4 +269,4 @@ def test_a_full_disk_pauses_the_run_and_loses_nothing(tmp_path):
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, limits)
         client.run("w", until_s=6)
         assert client.recording("w")[1] == client.recording("undisturbed")[1]
-        assert list((tmp_path / "state").iterdir()) == []
+        assert not list(tmp_path.glob("muster-recording*"))

@@ -27,6 +27,8 @@ typedef struct {
     uint32_t removed; /* Who had a goal, and left the world without having arrived. */
     uint32_t roaming; /* Whose kind has no goal, present or not. */
     uint32_t met;     /* Which condition ended the last run, counting from 1; or 0. */
+    /* Usually "". Or that it is being restored, cannot be, or comes from another release. */
+    const char *notice;
 } muster_world_info;
 
 typedef struct {

@@ -1,0 +1,59 @@
+"""Writes a world's file and a recording in today's formats, for test_stored_formats.py.
+
+Run it once for each new format, and never replace what a release has written:
+
+    MUSTER_BUILD=build-dev .venv/bin/python tests/e2e/make_fixtures.py
+"""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from durable import Service, perform, query, script
+from raw_protocol import MUSTERD, ROOT
+
+FIXTURES = ROOT / "tests/fixtures"
+IN_SNAPSHOT, IN_JOURNAL = 10, 15  # How far into the script each goes.
+WALK = """\
+plan: POLYGON ((0 0, 6 0, 6 3, 0 3, 0 0))
+exits: {east: 'LINESTRING (6 1, 6 2)'}
+groups: [{name: pair, positions: pair.csv}]
+"""
+
+
+def keep(path, kind):
+    [(version,)] = query(path, "PRAGMA user_version")
+    kept = FIXTURES / f"{kind}-{version}.sqlite"
+    if not kept.exists():
+        query(path, "VACUUM")
+        shutil.copyfile(path, kept)
+        print(kept)
+
+
+def make_world(folder):
+    with Service(folder) as service:
+        client = service.client.register("warden")
+        messages = script(client, "office")
+        for message in messages[:IN_SNAPSHOT]:
+            perform(client, "office", message)
+        client = service.restart(kill=False).register("warden")
+        for message in messages[IN_SNAPSHOT:IN_JOURNAL]:
+            perform(client, "office", message)
+        client.ask("office", step={"count": 10})
+        service.kill()
+    keep(service.file("office"), "world")
+
+
+def make_recording(folder):
+    (folder / "walk.yaml").write_text(WALK)
+    (folder / "pair.csv").write_text("x,y\n1,1\n2,2\n")
+    command = MUSTERD.parents[1] / "client/muster"
+    subprocess.run([command, "run", "walk.yaml", "--out", "out"], cwd=folder, check=True)
+    keep(folder / "out/recording.sqlite", "recording")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        make_world(Path(scratch))
+        make_recording(Path(scratch))
