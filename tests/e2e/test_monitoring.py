@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import resource
 import signal
 import socket
 import stat
@@ -199,6 +200,32 @@ def test_metrics_count_worlds_and_mail(start_daemon, scratch, muster, connect):
     assert [name for name in found if f"`{name.partition('{')[0]}" not in manual] == []
 
 
+def test_a_full_disk_is_unhealthy_until_a_write_succeeds(start_daemon, scratch, muster):
+    viewer = view_daemon(start_daemon, scratch, muster, "--state", scratch, stderr=subprocess.PIPE)
+    muster("world", "create", "hall", muster.write("hall.yaml", hall()))
+    size = resource.prlimit(viewer.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(viewer.process.pid, resource.RLIMIT_FSIZE, (1, size[1]))
+    muster("world", "step", "hall", code=1)
+    code, trouble = health(viewer)
+    assert code == 503 and trouble.startswith("state: ") and "hall" not in trouble
+    resource.prlimit(viewer.process.pid, resource.RLIMIT_FSIZE, size)
+    muster("world", "step", "hall")
+    wait_until(lambda: health(viewer) == (200, "ok\n"))
+
+
+def test_a_refused_key_is_logged_and_counted(start_daemon, scratch, muster):
+    muster("keygen", "server", "--out", scratch / "keys")
+    muster("keygen", "eve", "--out", ".")
+    words = ("--listen", "tcp://127.0.0.1:*", "--keys", "keys", "--http", "127.0.0.1:*")
+    daemon = start_daemon(*words, stderr=subprocess.PIPE)
+    keys = ("--key", "eve.key_secret", "--server-key", scratch / "keys/server.key")
+    muster("status", "--connect", daemon.endpoint, *keys, code=1)
+    (file,) = scratch.glob("viewer-*.url")
+    count = metrics(Viewer(file.read_text().strip()))["muster_refused_keys_total"]
+    refusals = [line for line in log_to_the_end(daemon.process) if "refused the key" in line]
+    assert len(refusals) == count > 0 and refusals[0].endswith(" from 127.0.0.1")
+
+
 @pytest.mark.slow
 def test_a_bus_that_hangs_is_unhealthy(start_daemon, scratch, muster):
     """The bus hangs in printing that it is ready, since the pipe for that is full."""
@@ -312,3 +339,19 @@ def test_a_lasting_fault_stops_all_work_on_the_gpu_and_nothing_else(
     assert client.take().content == b"still here"
     muster("world", "destroy", "first")
     assert list(client.worlds()) == ["second"]
+
+
+def test_a_stored_world_outlasts_a_fault(start_daemon, scratch, muster, environment):
+    environment |= STAND_IN | {"STAND_IN_CRASHING_CALL": "1000"}
+    words = ("--listen", muster.environment.setdefault("MUSTER_CONNECT", f"ipc://{scratch}/bus"))
+    daemon = start_daemon(*words, "--state", "state", "--backend", "cuda")
+    scenario = muster.write("hall.yaml", hall(3))
+    muster("world", "create", "hall", scenario)
+    assert "illegal memory access" in muster("world", "run", "hall", code=1).stderr
+    daemon.process.terminate()
+    assert daemon.process.wait(HANG_S) == 0
+
+    start_daemon(*words, "--state", "state", "--backend", "cpu")
+    muster("world", "create", "undisturbed", scenario)
+    ends = [muster.json("world", "run", name) for name in ("hall", "undisturbed")]
+    assert ends[0]["status"] == "complete" and ends[0]["state_hash"] == ends[1]["state_hash"]

@@ -48,7 +48,7 @@ def judge_clients(throng: Throng) -> Verdicts:
     lost = sum(ledger.unsettled(seat) for seat in range(ledger.seats))
     doubled = np.count_nonzero((ledger.taken > 1) | (ledger.failed > 1))
     yield (
-        lost == doubled == 0 and ledger.taken.any(),
+        bool(lost == doubled == 0 and ledger.taken.any()),
         f"messages: {ledger.sent.sum()} sent, {np.count_nonzero(ledger.taken)} taken, "
         f"{np.count_nonzero(ledger.failed)} failed "
         f"({np.count_nonzero(ledger.taken & ledger.failed)} both), {lost} lost, {doubled} doubled",

@@ -6,6 +6,7 @@ import random
 import signal
 import time
 from contextlib import suppress
+from typing import Any
 
 from ledger import Ledger
 
@@ -36,7 +37,7 @@ class Client:
         self.agent.df.register(self.service)
         self.subscription = self.subscribe()
 
-    def subscribe(self) -> muster.Subscription[object]:
+    def subscribe(self) -> muster.Subscription[Any]:
         topic = self.dice.random()
         if topic < 0.03:
             return self.world.frames(fps=1)
