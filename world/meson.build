@@ -9,7 +9,7 @@ subdir('paths')
 world_needs = [kernels_dep, scenario_dep]
 world_dep = declare_dependency(
   link_with: static_library('world',
-    'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c', 'itinerary.c', 'ledger.c',
+    'allowance.c', 'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c', 'itinerary.c', 'ledger.c',
     'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c', 'wayfinder.c', 'world.c',
     'hazards.c', 'zones.c',
     'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c', 'choice/necks.c',

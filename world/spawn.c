@@ -1,15 +1,13 @@
 /* Adding groups to a world, and staging the scene that they need. */
 #include <stdio.h>
 
-#include "base/headroom.h"
 #include "kernels/stage/stagehand.h"
+#include "world/allowance.h"
 #include "world/people/headcount.h"
 #include "world/people/recruit.h"
 #include "world/state.h"
 
 /* Beyond the longest step, so that a body in the open goes some way between looks at the walls. */
-enum { BYTES_PER_PERSON = 400, BYTES_PER_SOURCE = 32 << 10 }; /* About so many. */
-
 static const float WALL_MARGIN_M = 1.0f;
 
 static bool is_anything_closed(const muster_world *world)
@@ -282,48 +280,10 @@ static muster_status add_groups(muster_world *world, const muster_group *groups,
     return status;
 }
 
-/* Placing a group tells exactly how many fit, but takes the memory for all of them first. */
-static muster_status check_fit(const muster_world *world, const muster_group *group,
-                               muster_error *error)
-{
-    const uint32_t quickly_placed = 100000;
-    if (group->count <= quickly_placed || group->is_source || group->people)
-        return MUSTER_OK;
-    const double radius =
-        group->radius.law == MUSTER_CONSTANT ? group->radius.a : group->radius.min;
-    double area = 0;
-    GEOSArea_r(muster_geos(), world->terrain.grounds[group->surface], &area);
-    if (group->count * M_PI * radius * radius > area)
-        return muster_reject(error, group->source,
-                             "group '%s' has %u people, whose bodies would cover more than the "
-                             "floor's %.0f square metres; lower the count",
-                             group->name, group->count, area);
-    return MUSTER_OK;
-}
-
-static muster_status claim_room(muster_world *world, const muster_group *groups, size_t count,
-                                muster_error *error)
-{
-    uint64_t people = world->ledger.arrivals.count, bytes = 0;
-    for (const muster_group *group = groups; group < groups + count; group++) {
-        people += group->count;
-        if (people > MUSTER_MAX_AGENTS)
-            return muster_reject(error, group->source,
-                                 "a world holds at most %u people; lower the count",
-                                 MUSTER_MAX_AGENTS);
-        MUSTER_TRY(check_fit(world, group, error));
-        MUSTER_TRY(muster_headcount_claim(&world->headcount, people, group->source, error));
-        bytes +=
-            (uint64_t)group->count * BYTES_PER_PERSON + (group->is_source ? BYTES_PER_SOURCE : 0);
-        MUSTER_TRY(muster_headroom_check(bytes, group->source, "these people", error));
-    }
-    return MUSTER_OK;
-}
-
 muster_status muster_world_add_groups(muster_world *world, const muster_group *groups, size_t count,
                                       muster_error *error)
 {
-    muster_status status = claim_room(world, groups, count, error);
+    muster_status status = muster_world_afford_groups(world, groups, count, error);
     if (status == MUSTER_OK)
         status = add_groups(world, groups, count, error);
     muster_headcount_claim(&world->headcount, world->ledger.arrivals.count, (muster_source){0},

@@ -1,6 +1,6 @@
 /* A world's life: its creation and its tick. */
 #include "base/clock.h"
-#include "base/headroom.h"
+#include "world/allowance.h"
 #include "world/people/headcount.h"
 #include "world/state.h"
 
@@ -17,23 +17,6 @@ static muster_status schedule_written(muster_world *world, bool orders, muster_e
     return MUSTER_OK;
 }
 
-static double length_of(const muster_outline *lines)
-{
-    double metres = 0;
-    for (size_t i = 0; i < lines->count; i++)
-        metres += muster_length(muster_sub(lines->items[i].b, lines->items[i].a));
-    return metres;
-}
-
-/* Their index follows their length, so a small file of long walls can ask for gigabytes. */
-static muster_status afford_walls(const muster_terrain *terrain, muster_error *error)
-{
-    const double bytes_per_metre = 256;
-    const double metres = length_of(&terrain->outline) + length_of(&terrain->edges);
-    return muster_headroom_check((uint64_t)(bytes_per_metre * metres),
-                                 terrain->scenario->plan_source, "walls of this length", error);
-}
-
 muster_status muster_world_lay_out(muster_scenario *scenario, const muster_platform *platform,
                                    muster_world **created, muster_error *error)
 {
@@ -44,7 +27,7 @@ muster_status muster_world_lay_out(muster_scenario *scenario, const muster_platf
     world->smallest_radius = MUSTER_MAX_RADIUS_M;
     world->gates = muster_gates_create(scenario);
     MUSTER_TRY(muster_terrain_create(scenario, &world->terrain, error));
-    MUSTER_TRY(afford_walls(&world->terrain, error));
+    MUSTER_TRY(muster_terrain_afford_walls(&world->terrain, error));
     MUSTER_TRY(muster_zones_create(&world->terrain, &world->zones, error));
     MUSTER_TRY(muster_gates_set_up(&world->gates, &world->terrain, error));
     world->scene = muster_terrain_scene(&world->terrain);
