@@ -1,6 +1,7 @@
 /* A world's whole state as bytes. They hold all that decides its course and its results, but for
  * the scenario: also spawned groups, pending events, orders, bodies and mail. They do not depend on
- * the back end or the threads, and later releases read them. The last step's news is left out. */
+ * the back end or the threads, and later releases read them. The last step's news is left out,
+ * and so is where those who went in that step left. */
 #ifndef MUSTER_WORLD_SNAPSHOT_H
 #define MUSTER_WORLD_SNAPSHOT_H
 

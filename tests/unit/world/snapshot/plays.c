@@ -35,6 +35,23 @@ const play plays[PLAY_COUNT] = {
           "{count: 2, goal: desk}", "{count: 9000, goal: desk, radius: 0.3}"},
          {"east", "west", "desk"},
          .has_bodies = true},
+    [VISIT] = {.name = "visit",
+               "plan: POLYGON ((0 0, 8 0, 8 4, 0 4, 0 0))\ndt: 0.1\n"
+               "exits: {west: 'LINESTRING (0 1, 0 3)', east: 'LINESTRING (8 1, 8 3)'}\n"
+               "places: {desk: 'POLYGON ((2 0, 4 0, 4 2, 2 2, 2 0))', shop: 'POLYGON ((4 2, 6 2, 6 "
+               "4, 4 4, 4 2))'}\n"
+               "zones: {a: {shape: 'POLYGON ((1 -1, 1.5 -1, 1.5 5, 1 5, 1 -1))', hazard: true, "
+               "active: false},"
+               " b: {shape: 'POLYGON ((6.5 -1, 7 -1, 7 5, 6.5 5, 6.5 -1))', hazard: true, active: "
+               "false}}\n"
+               "groups: [{count: 10, goal: shop, premovement: {uniform: [0, 4]}, via: [{place: "
+               "desk, wait: {uniform: [1, 3]}},"
+               " {place: shop, wait: {gamma: [2, 1], min: 1, max: 3}}, {place: desk, wait: 1}]}, "
+               "{count: 3, goal: shop}]\n"
+               "events: [{at: 15, alarm: true}, {at: 15, activate: a}, {at: 15, activate: b},"
+               " {at: 17, cap: west, max_flow: 0.5}]",
+               {NULL},
+               {"{count: 2, goal: desk, premovement: 5}"}},
     [TOWER] = {.name = "tower",
                "dt: 0.1\nprofile: code\nawait_alarm: true\n"
                "floors: {ground: {" STOREY ", level: 0}, first: {" STOREY ", level: 2}}\n"
@@ -52,7 +69,7 @@ const play plays[PLAY_COUNT] = {
                  TWO_ROOMS DOOR
                  "dt: 0.1\ngroups:\n"
                  "- {name: red, kind: seeker, count: 12, premovement: {uniform: [0, 8]}}\n"
-                 "- {name: blue, kind: momentum, count: 4, route: {smooth: true}}\n"
+                 "- {name: blue, kind: momentum, count: 4, route: {smooth: true, clearance: 0.3}}\n"
                  "- {kind: pilgrim, count: 6, params: {stays_until: 12}, route: {graph: grid},"
                  " premovement: {uniform: [0, 8]}}\n"
                  "- {kind: seeker, count: 20, enter: {from: 3, rate: 2}, params: {memory: 0}}",

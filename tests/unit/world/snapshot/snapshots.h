@@ -13,7 +13,7 @@ typedef struct {
     bool has_bodies;
 } play;
 
-enum { HALL, TOWER, SEEKERS, STAGES, SENTRIES, LEAN, PLAY_COUNT };
+enum { HALL, VISIT, TOWER, SEEKERS, STAGES, SENTRIES, LEAN, PLAY_COUNT };
 extern const play plays[PLAY_COUNT];
 
 /* Gives the world one command, which the seed chooses. Returns whether it was accepted. */
