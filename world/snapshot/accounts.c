@@ -9,8 +9,9 @@ static bool is_state(uint8_t state)
 static void make_room_for_lives(muster_archive *archive, muster_world *world)
 {
     const size_t groups = world->rosters.count;
-    const muster_roster *last = groups ? &world->rosters.items[groups - 1] : NULL;
-    const uint32_t count = last ? last->first_id + last->count : 0;
+    uint32_t count = 0;
+    for (size_t group = 0; group < groups; group++)
+        count += world->rosters.items[group].count;
     if (!muster_archive_expect(archive, muster_archive_length(archive, "state", 0) == count,
                                "lives"))
         return;

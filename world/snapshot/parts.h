@@ -17,7 +17,7 @@ muster_keeper muster_keep_ways, muster_keep_events, muster_keep_choice;
 muster_keeper muster_keep_mail, muster_keep_book, muster_keep_errands;
 muster_keeper muster_keep_parties, muster_keep_tours, muster_keep_helm, muster_keep_sources;
 
-/* Of those who are present, and only those. Reading creates the rows. */
+/* Of those who are not gone. Reading creates the rows. */
 void muster_keep_present(muster_archive *archive, muster_world *world, muster_rows *rows);
 /* Of a source's people, likewise. */
 void muster_keep_recruits(muster_archive *archive, const muster_kind *kind, muster_rows *rows);

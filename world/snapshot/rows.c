@@ -2,9 +2,55 @@
 #include "kernels/stairs/ghosts.h"
 #include "world/snapshot/parts.h"
 
-static void keep_common_columns(muster_archive *archive, const muster_rows *rows)
+/* The rows that a column is kept for. */
+typedef struct {
+    uint32_t count;
+    uint32_t *rows;     /* These two are NULL if it is all of them. */
+    muster_word *apart; /* Room for their words. */
+} selection;
+
+enum { ANY_BATCH = MUSTER_MAX_KINDS };
+
+/* Those of the batch who are not gone. */
+static selection select_rows(const muster_world *world, const muster_rows *rows, uint32_t batch)
 {
-#define KEEP(type, name) MUSTER_KEEP_ALL(archive, #name, rows->name, rows->count);
+    uint32_t *chosen = MUSTER_NEW(uint32_t, rows->count), count = 0;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        chosen[count] = row;
+        count += rows->activity[row] != MUSTER_GONE &&
+                 (batch == ANY_BATCH || world->groups.items[rows->group[row]].batch == batch);
+    }
+    if (count < rows->count)
+        return (selection){count, chosen, MUSTER_NEW(muster_word, count)};
+    free(chosen);
+    return (selection){.count = count};
+}
+
+static void release_selection(selection some)
+{
+    free(some.rows);
+    free(some.apart);
+}
+
+static bool keep_column(muster_archive *archive, const char *name, muster_stored_type type,
+                        muster_word *words, selection some)
+{
+    for (uint32_t i = 0; some.rows && i < some.count; i++)
+        some.apart[i] = words[some.rows[i]];
+    const bool kept = muster_archive_column(
+        archive, name, type,
+        (muster_strided){some.rows ? some.apart : words, some.count, sizeof *words});
+    const bool scatters = some.rows && muster_archive_reads(archive);
+    for (uint32_t i = 0; scatters && i < some.count; i++)
+        words[some.rows[i]] = some.apart[i];
+    return kept;
+}
+
+static void keep_common_columns(muster_archive *archive, const muster_rows *rows, selection some)
+{
+#define KEEP(type, name)                                                                       \
+    keep_column(archive, #name, MUSTER_STORED_TYPE_OF(*rows->name), (muster_word *)rows->name, \
+                some);
     MUSTER_ROW_COLUMNS(KEEP)
 #undef KEEP
 }
@@ -14,14 +60,14 @@ static muster_word *own_column(const muster_rows *rows, uint32_t number)
     return muster_rows_column(rows, MUSTER_COMMON_COLUMNS + number);
 }
 
-static bool keep_own_column(muster_archive *archive, const muster_column *column,
-                            muster_word *words, uint32_t count)
+static bool keep_own_column(muster_archive *archive, const muster_kind *kind, uint32_t number,
+                            const muster_rows *rows, selection some)
 {
     static const muster_stored_type types[] = {[MUSTER_OF_FLOATS] = MUSTER_STORED_FLOAT,
                                                [MUSTER_OF_SIGNED] = MUSTER_STORED_I32,
                                                [MUSTER_OF_UNSIGNED] = MUSTER_STORED_U32};
-    return muster_archive_column(archive, column->name, types[column->type],
-                                 (muster_strided){words, count, sizeof *words});
+    const muster_column *column = &kind->columns[number];
+    return keep_column(archive, column->name, types[column->type], own_column(rows, number), some);
 }
 
 void muster_keep_recruits(muster_archive *archive, const muster_kind *kind, muster_rows *rows)
@@ -29,9 +75,10 @@ void muster_keep_recruits(muster_archive *archive, const muster_kind *kind, must
     const uint32_t own = kind->seeks ? MUSTER_QUEST_COUNT : 0;
     if (muster_archive_reads(archive))
         *rows = muster_rows_create((uint32_t)muster_archive_length(archive, "id", 0), own);
-    keep_common_columns(archive, rows);
+    const selection all = {.count = rows->count};
+    keep_common_columns(archive, rows, all);
     for (uint32_t number = 0; number < own; number++)
-        keep_own_column(archive, &kind->columns[number], own_column(rows, number), rows->count);
+        keep_own_column(archive, kind, number, rows, all);
 }
 
 static bool has_sound_quest(const muster_world *world, const muster_rows *rows, uint32_t row,
@@ -81,10 +128,8 @@ static bool are_those_present(const muster_world *world, const muster_rows *rows
     return sound;
 }
 
-typedef MUSTER_ARRAY(uint32_t) row_list;
-
 /* A column that the kind has gained since gets what its SETUP would give it now. */
-static void set_up_columns(muster_world *world, const muster_rows *rows, const row_list *members,
+static void set_up_columns(muster_world *world, const muster_rows *rows, selection members,
                            uint32_t batch, uint64_t missing)
 {
     const muster_stage_block *shared = &world->crowd->stagehand.blocks[batch][MUSTER_STAGE_SLOTS];
@@ -101,16 +146,17 @@ static void set_up_columns(muster_world *world, const muster_rows *rows, const r
     tick->scene.groups = world->groups.items;
     tick->now = muster_rows_create(1, rows->columns - MUSTER_COMMON_COLUMNS);
     const muster_kind *kind = world->scene.batches[batch].kind;
-    for (const uint32_t *row = members->items; row < members->items + members->count; row++) {
-        if ((rows->activity[*row] & ~(uint32_t)MUSTER_INACTIVE) == MUSTER_NEW)
+    for (uint32_t i = 0; i < members.count; i++) {
+        const uint32_t row = members.rows ? members.rows[i] : i;
+        if ((rows->activity[row] & ~(uint32_t)MUSTER_INACTIVE) == MUSTER_NEW)
             continue;
         for (uint32_t column = 0; column < rows->columns; column++)
-            *muster_rows_column(&tick->now, column) = muster_rows_column(rows, column)[*row];
+            *muster_rows_column(&tick->now, column) = muster_rows_column(rows, column)[row];
         tick->now.activity[0] = MUSTER_NEW;
         kind->setup(tick, batch, 0, 1);
         for (uint32_t number = 0; number < kind->column_count; number++)
             if (missing >> number & 1)
-                own_column(rows, number)[*row] = *own_column(&tick->now, number);
+                own_column(rows, number)[row] = *own_column(&tick->now, number);
     }
     muster_rows_release(&tick->now);
     free(tick);
@@ -120,26 +166,14 @@ static void keep_own_columns(muster_archive *archive, muster_world *world, const
                              uint32_t batch)
 {
     const muster_kind *kind = world->scene.batches[batch].kind;
-    row_list members = {0};
-    for (uint32_t row = 0; kind->column_count > 0 && row < rows->count; row++)
-        if (world->groups.items[rows->group[row]].batch == batch)
-            MUSTER_PUSH(members, row);
-    const uint32_t count = (uint32_t)members.count;
-    muster_word *apart = count < rows->count ? MUSTER_NEW(muster_word, count) : NULL;
+    const selection members = select_rows(world, rows, batch);
     uint64_t missing = 0;
-    for (uint32_t number = 0; count > 0 && number < kind->column_count; number++) {
-        muster_word *words = own_column(rows, number);
-        for (uint32_t i = 0; apart && i < count; i++)
-            apart[i] = words[members.items[i]];
-        if (!keep_own_column(archive, &kind->columns[number], apart ? apart : words, count))
+    for (uint32_t number = 0; members.count > 0 && number < kind->column_count; number++)
+        if (!keep_own_column(archive, kind, number, rows, members))
             missing |= (uint64_t)1 << number;
-        for (uint32_t i = 0; apart && muster_archive_reads(archive) && i < count; i++)
-            words[members.items[i]] = apart[i];
-    }
     if (missing && muster_archive_is_sound(archive))
-        set_up_columns(world, rows, &members, batch, missing);
-    free(apart);
-    free(members.items);
+        set_up_columns(world, rows, members, batch, missing);
+    release_selection(members);
 }
 
 /* The table is widened only when someone comes in, and `state_hash` covers its width. */
@@ -164,7 +198,9 @@ void muster_keep_present(muster_archive *archive, muster_world *world, muster_ro
                                    muster_scene_own_columns(&world->scene));
         rows->count = (uint32_t)count;
     }
-    keep_common_columns(archive, rows);
+    const selection present = select_rows(world, rows, ANY_BATCH);
+    keep_common_columns(archive, rows, present);
+    release_selection(present);
     if (reads && !muster_archive_expect(archive, are_those_present(world, rows), "rows"))
         return;
     for (uint32_t batch = 0; batch < world->scene.batch_count; batch++) {

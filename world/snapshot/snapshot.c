@@ -74,17 +74,10 @@ muster_status muster_world_save(muster_world *world, uint8_t **bytes, size_t *si
 {
     const muster_rows *rows;
     MUSTER_TRY(muster_crowd_rows(world->crowd, &rows, error));
-    muster_rows present = *rows, packed = {0};
-    if (rows->count > world->crowd->present) {
-        packed = muster_rows_create(world->crowd->present, rows->columns - MUSTER_COMMON_COLUMNS);
-        packed.count = 0;
-        muster_rows_append(&packed, rows);
-        present = packed;
-    }
+    muster_rows present = *rows;
     muster_archive *archive = muster_archive_create();
     keep_world(archive, world, &present);
     *bytes = muster_archive_seal(archive, size);
-    muster_rows_release(&packed);
     return MUSTER_OK;
 }
 

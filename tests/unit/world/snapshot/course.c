@@ -6,8 +6,11 @@ enum { TICKS = 220, SEEDS = 2 };
 
 static uint64_t mix_bytes(uint64_t hash, const void *bytes, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        hash = hash * 31 + ((const uint8_t *)bytes)[i];
+    for (size_t i = 0; i < size; i++) {
+        uint8_t byte;
+        memcpy(&byte, (const uint8_t *)bytes + i, 1);
+        hash = hash * 31 + byte;
+    }
     return muster_hash_mix(hash, size);
 }
 
