@@ -1,6 +1,7 @@
 daemon_sources = files('config.c', 'names.c', 'option_table.c', 'options.c', 'token_file.c', 'window.c',
   'ams/ams.c', 'ams/descriptions.c', 'ams/enrolment.c', 'ams/life.c', 'ams/overview.c',
-  'ams/homecoming.c', 'ams/ownership.c', 'ams/registry.c', 'ams/search.c', 'ams/worlds.c',
+  'ams/homecoming.c', 'ams/ownership.c', 'ams/registry.c', 'ams/search.c', 'ams/takeover.c',
+  'ams/worlds.c',
   'bus/bus.c', 'bus/doorman.c', 'bus/endpoint.c', 'bus/entrance.c', 'bus/express.c', 'bus/intake.c',
   'bus/journey.c', 'bus/listener.c', 'bus/poller.c', 'bus/router.c', 'bus/stream.c', 'bus/vetting.c',
   'keys/keyring.c', 'log.c',

@@ -16,6 +16,8 @@
 /* The viewer's many looks, and their answers, are in this conversation; sniffers are spared them.
  */
 #define MUSTER_VIEWER_CONVERSATION "muster-viewer"
+/* That of the notices of removal, to a connection with a session, when its lease has run out. */
+#define MUSTER_LEASE_CONVERSATION "muster-lease"
 /* musterd's line on standard output is this, its endpoint and a newline. */
 #define MUSTER_READY_PREFIX "musterd ready on "
 
@@ -23,6 +25,7 @@ enum {
     MUSTER_PROTOCOL_VERSION = 1,
     MUSTER_MAX_TOPIC_BYTES = 256,
     MUSTER_REQUEST_ID_BYTES = 16,
+    MUSTER_SESSION_BYTES = 16,
     MUSTER_TIMELINE_HEAD = 4,         /* The counts in a row that come before the sites'. */
     MUSTER_MAX_PATH_POINTS = 1000000, /* In the answer to a query for paths. */
 };

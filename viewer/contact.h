@@ -12,6 +12,7 @@ typedef struct {
 static inline muster_status contact_connect(viewer_contact contact, muster_client *client,
                                             muster_error *error)
 {
+    muster_set_reconnect(client, 0); /* A page had better hear at once that the daemon is gone. */
     const muster_status status =
         muster_use_keys(client, contact.key_file, contact.server_key_file, error);
     return status == MUSTER_OK ? muster_connect(client, contact.endpoint, error) : status;

@@ -239,6 +239,7 @@ static muster_status read_values(arguments *parsed, muster_error *error)
     MUSTER_TRY(read_number(parsed, OPTION_WAIT, 0.001, 1e6, &parsed->wait_s, error));
     MUSTER_TRY(read_number(parsed, OPTION_REPLY_BY, 0.001, 1e9, &parsed->reply_by_s, error));
     MUSTER_TRY(read_number(parsed, OPTION_LEASE, 0.001, 1e9, &parsed->lease_s, error));
+    MUSTER_TRY(read_number(parsed, OPTION_RECONNECT, 0, 1e9, &parsed->reconnect_s, error));
     MUSTER_TRY(read_point(parsed, OPTION_START, parsed->start, error));
     MUSTER_TRY(read_point(parsed, OPTION_GOAL, parsed->goal, error));
     MUSTER_TRY(read_number(parsed, OPTION_RADIUS, 0, 1000, &parsed->radius, error));

@@ -81,6 +81,7 @@ typedef enum {
     OPTION_CONNECT,
     OPTION_KEY,
     OPTION_SERVER_KEY,
+    OPTION_RECONNECT,
     OPTION_HELP,
     OPTION_COUNT,
 
@@ -135,7 +136,7 @@ typedef struct {
 
     /* The values of the numeric options, checked; 0 where not given. */
     uint64_t seed, threads, frames, limit, messages, budget, runs, trials;
-    double until_s, speed, fps, wait_s, reply_by_s, lease_s, region[4];
+    double until_s, speed, fps, wait_s, reply_by_s, lease_s, reconnect_s, region[4];
     double start[2], goal[2], radius, cell_size, thickness;
 } arguments;
 

@@ -173,6 +173,13 @@ static muster_status use_keys(const invocation *call, muster_error *error)
     return muster_use_keys(call->client, key, server_key, error);
 }
 
+static void set_reconnect(const invocation *call, double patience_s)
+{
+    muster_set_reconnect(call->client, patience_s);
+    for (uint32_t i = 0; i < call->crew.count; i++)
+        muster_set_reconnect(call->crew.clients[i], patience_s);
+}
+
 static muster_status reach_daemon(invocation *call, muster_error *error)
 {
     const char *const *options = call->given.options;
@@ -183,7 +190,10 @@ static muster_status reach_daemon(invocation *call, muster_error *error)
     if (call->given.command->side_by_side)
         MUSTER_TRY(workers_create(&call->crew, (uint32_t)call->given.threads, error));
     MUSTER_TRY(use_keys(call, error));
-    if (call->given.command->daemon == DAEMON_OWN && !options[OPTION_CONNECT])
+    const bool is_private = call->given.command->daemon == DAEMON_OWN && !options[OPTION_CONNECT];
+    if (is_private || options[OPTION_RECONNECT])
+        set_reconnect(call, is_private ? 0 : call->given.reconnect_s);
+    if (is_private)
         return private_daemon_start(&call->daemon, &call->given, call->client, &call->crew, error);
     MUSTER_TRY(connect_patiently(call->client, options[OPTION_CONNECT], error));
     return workers_connect(&call->crew, options[OPTION_CONNECT], error);

@@ -89,5 +89,7 @@ const option_spec option_specs[OPTION_COUNT] = {
                         "MUSTER_CONNECT"},
     [OPTION_KEY] = {"--key", "FILE", "your NAME.key_secret, for a daemon on tcp", "MUSTER_KEY"},
     [OPTION_SERVER_KEY] = {"--server-key", "FILE", "that daemon's server.key", "MUSTER_SERVER_KEY"},
+    [OPTION_RECONNECT] = {"--reconnect", "S", "try for S seconds if the link breaks (default: 60)",
+                          "MUSTER_RECONNECT"},
     [OPTION_HELP] = {"--help", NULL, "show this help", NULL},
 };

@@ -72,7 +72,10 @@ static muster_status print_bulletins(muster_subscription *subscription, muster_e
         if (status == MUSTER_TIMEOUT)
             continue;
         MUSTER_TRY(status);
-        output_json(bulletin_to_json(bulletin));
+        json_t *line = bulletin_to_json(bulletin);
+        if (bulletin->follows_gap)
+            json_object_set_new(line, "follows_gap", json_true());
+        output_json(line);
         muster_free(bulletin);
         MUSTER_TRY(output_flush(error));
     }

@@ -1,4 +1,5 @@
 /* What is asked of a world about bodies. */
+#include "client/lib/client.h"
 #include "client/lib/conversations/conversation.h"
 #include "client/lib/from_wire.h"
 #include "client/lib/options.h"
@@ -61,7 +62,26 @@ muster_status muster_disembody(muster_client *client, const char *world, const c
 {
     MUSTER_TRY(check_world(client, world, error));
     exchange talk = {.to = world, .from = agent, .request = REQUEST(DISEMBODY, disembody, NOTHING)};
+    held_body *body = ledger_body(&client->ledger, agent, world);
+    if (body)
+        body->may_have_left = true;
     return exchange_tell(client, &talk, error);
+}
+
+/* A goal may be an exit, and nobody need hear of the arrival. */
+static muster_status give_order(muster_client *client, exchange *talk,
+                                muster_conversation **journey, muster_error *error)
+{
+    const bool has_goal = talk->request.steer->order_case == MUSTER__STEER__ORDER_GOAL;
+    held_body *body = ledger_body(&client->ledger, talk->from, talk->to);
+    if (body) {
+        body->may_have_left |= has_goal;
+        memcpy(body->order, talk->id, sizeof talk->id);
+    }
+    MUSTER_TRY(conversation_with_service(client, talk, journey, error));
+    if ((body = ledger_body(&client->ledger, talk->from, talk->to)))
+        body->may_have_left = has_goal;
+    return MUSTER_OK;
 }
 
 muster_status muster_steer(muster_client *client, const char *world, const char *agent,
@@ -77,6 +97,7 @@ muster_status muster_steer(muster_client *client, const char *world, const char 
     MUSTER_TRY(check_world(client, world, error));
     Muster__Steer steer = MUSTER__STEER__INIT;
     exchange talk = {.to = world, .from = agent, .request = REQUEST(STEER, steer, &steer)};
+    MUSTER_TRY(exchange_identify(&talk, error));
     if (chosen.floor)
         steer.floor = draft_name(&talk.wire, "the floor", chosen.floor);
     Muster__Vector vector;
@@ -92,7 +113,7 @@ muster_status muster_steer(muster_client *client, const char *world, const char 
         steer.order_case = MUSTER__STEER__ORDER_VELOCITY;
         steer.velocity = &vector;
     }
-    return conversation_with_service(client, &talk, journey, error);
+    return give_order(client, &talk, journey, error);
 }
 
 muster_status muster_locate(muster_client *client, const char *world, const char *agent,

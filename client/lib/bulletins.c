@@ -88,13 +88,15 @@ static muster_status take_bulletin(muster_subscription *self, double patience_s,
     if (reply->body_case != BODY(BULLETIN))
         return bad_reply(error);
     const Muster__Bulletin *from = reply->bulletin;
-    if (from->serial != ++self->serial)
+    self->serial = self->feed.follows_gap ? from->serial : self->serial + 1;
+    if (from->serial != self->serial)
         return news_feed_break_off(&self->feed, error);
     *bulletin =
         KEEP(builder, muster_bulletin, .tick = reply->tick, .time_s = from->time_s,
              .arrival_count = from->n_arrivals, .arrivals = arrivals_of(builder, from),
              .congestion = from->congestion ? congestion_of(builder, from->congestion) : NULL,
-             .stall = from->stall ? answer_summary(builder, self->feed.world, from->stall) : NULL);
+             .stall = from->stall ? answer_summary(builder, self->feed.world, from->stall) : NULL,
+             .follows_gap = self->feed.follows_gap);
     return MUSTER_OK;
 }
 

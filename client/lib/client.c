@@ -7,6 +7,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "client/lib/dial.h"
 #include "client/lib/exchange.h"
 #include "client/lib/paths/find.h"
 
@@ -20,6 +21,7 @@ muster_status muster_client_create(muster_client **client, muster_error *error)
     muster_client *made = *client = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
+    muster_set_reconnect(made, USUAL_RECONNECT_S);
     made->interrupt = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (made->interrupt >= 0 && getentropy(&made->nonce, sizeof made->nonce) == 0)
         made->context = zmq_ctx_new();
@@ -34,6 +36,7 @@ muster_status muster_client_create(muster_client **client, muster_error *error)
 /* The daemon works in order, so its answer also shows that it has all that was sent before. */
 static void take_leave(muster_client *client)
 {
+    comeback_disarm(client);
     responders_clear(client);
     outgoing_flush(client);
     if (client->has_registered || client->has_mailed) {
@@ -49,7 +52,10 @@ static void take_leave(muster_client *client)
     run_failures_take(&client->run_failures, NULL, NULL);
     client->has_registered = client->has_mailed = false;
     client->untold.count = 0;
+    ledger_clear(&client->ledger);
+    client->comeback.mail_at_stake = false;
     client->connections++;
+    client->links++;
 }
 
 void muster_client_destroy(muster_client *client)
@@ -69,7 +75,8 @@ muster_status muster_connect(muster_client *client, const char *endpoint, muster
 {
     take_leave(client);
     client->keys = client->next_keys;
-    return connection_open(client, endpoint, error);
+    MUSTER_TRY(dial(client, endpoint, error));
+    return comeback_arm(client, error);
 }
 
 void muster_interrupt(muster_client *client)
@@ -85,5 +92,7 @@ void muster_resume(muster_client *client)
     eventfd_t count = 0;
     client->interrupted = false;
     eventfd_read(client->interrupt, &count);
+    client->comeback.bars++;
     path_query_call_off(client);
+    client->comeback.bars--;
 }

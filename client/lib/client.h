@@ -4,6 +4,8 @@
 
 #include <stdatomic.h>
 
+#include "client/lib/comeback/comeback.h"
+#include "client/lib/comeback/ledger.h"
 #include "client/lib/connection.h"
 #include "client/lib/conversations/responder.h"
 #include "client/lib/keys.h"
@@ -18,15 +20,19 @@ struct muster_client {
     atomic_bool interrupted; /* The same, to read without a system call. */
     uint64_t serial;         /* Names monitors, questions and conversations. */
     uint64_t connections;    /* How often it has connected. */
+    uint64_t links;          /* Rises with that, and whenever the link breaks. */
     uint64_t nonce;          /* Sets its conversations apart from those of other clients. */
     char endpoint[MAX_ENDPOINT_BYTES];
     client_keys keys, next_keys; /* Of this connection, and of those to come. */
     double silent_s;             /* How long it has waited since the daemon last stirred. */
     bool probed;
+    comeback comeback;
+    ledger ledger;
 
     bool has_registered, has_mailed; /* On this connection. */
     struct question *question;       /* The one that exchange_ask is waiting on. */
     run_failure *run_failures;
+    uint64_t run_link; /* On which it last subscribed to the ends of runs. */
     struct news_feed *news_feeds;
     char *deserted_world; /* Where an interrupted path query may still be at work. */
     void *conversations;  /* A tsearch tree of the open ones. */

@@ -10,23 +10,24 @@ enum { MAX_ENDPOINT_BYTES = 320 };
 /* Silence is counted by slices of waiting, so that a client that was itself stopped does not blame
  * the daemon. ZeroMQ's heartbeats would, and they can make libzmq 4.3.4 abort in the daemon. */
 #define CONNECTION_SLICE_S 0.5
+#define CONNECTION_SILENCE_S 10.0
 
-/* `endpoint` is as for muster_connect. */
-muster_status connection_open(muster_client *client, const char *endpoint, muster_error *error);
 void connection_close(muster_client *client);
+/* Closes a link that has broken. MUSTER_TIMEOUT if the client is now trying to come back. */
+muster_status connection_lose(muster_client *client, muster_error *error);
 
 /* Fails if the client is interrupted, or known to have no daemon. It makes no system call. */
 muster_status connection_check(const muster_client *client, muster_error *error);
 
-/* Waits until `socket` has a message. MUSTER_TIMEOUT at `deadline_s`,
- * which is on muster_clock_s. Fails too if the client is interrupted or its daemon is gone. */
+/* Waits until `socket` has a message. MUSTER_TIMEOUT at `deadline_s`, which is on muster_clock_s.
+ * Fails too if the client is interrupted, and as connection_lose if the link breaks. */
 muster_status connection_await(muster_client *client, void *socket, double deadline_s,
                                muster_error *error);
 
 /* Initialises `part` with an envelope, if one is waiting. */
 bool connection_receive(muster_client *client, zmq_msg_t *part);
 
-/* Waits only while the daemon is far behind. */
+/* Waits only while the daemon is far behind. Likewise if the link breaks. */
 muster_status connection_send(muster_client *client, zmq_msg_t *part, muster_error *error);
 
 /* When a patience that starts now runs out. */

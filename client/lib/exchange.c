@@ -5,12 +5,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
+#include "base/clock.h"
 #include "client/lib/client.h"
+#include "client/lib/comeback/renewal.h"
 #include "client/lib/from_wire.h"
 #include "client/lib/mail/incoming.h"
 #include "client/lib/news_feed.h"
 #include "proto/utf8.h"
+
+enum { MAX_TRIES = 10 }; /* The question itself may be what ends the daemon. */
 
 struct question {
     exchange *talk;
@@ -41,23 +46,46 @@ static const struct {
     [ACT_CANCEL] = {MUSTER__PERFORMATIVE__CANCEL, "fipa-subscribe"},
 };
 
-muster_status exchange_pack(exchange *talk, ProtobufCBinaryData *content, muster_error *error)
+/* The others change nothing, or only what the ledger puts back as it was before they are sent
+ * again.
+ */
+static bool needs_id(const exchange *talk)
 {
-    muster_status status = exchange_check_name("a world", talk->to, error);
-    if (talk->from)
-        draft_name(&talk->wire, "an agent's name", talk->from);
-    if (status == MUSTER_OK)
-        status = draft_check(&talk->wire, error);
-    if (status == MUSTER_OK && talk->act != ACT_CANCEL) {
-        *content = muster_pack(&talk->request.base);
-        status = content->data ? MUSTER_OK : out_of_memory(error);
+    switch (talk->request.action_case) {
+    case MUSTER__REQUEST__ACTION_CHECK_SCENARIO:
+    case MUSTER__REQUEST__ACTION_DEREGISTER_AGENTS:
+    case MUSTER__REQUEST__ACTION_MODIFY_AGENT:
+        return false;
+    case MUSTER__REQUEST__ACTION_MODIFY_ENTRY:
+    case MUSTER__REQUEST__ACTION_DEREGISTER_ENTRY:
+        return !talk->from;
+    default:
+        return talk->act == ACT_REQUEST;
     }
-    muster_arena_release(&talk->wire.arena);
-    return status;
 }
 
-muster_status exchange_send(muster_client *client, exchange *talk, const char *token,
-                            muster_error *error)
+muster_status exchange_identify(exchange *talk, muster_error *error)
+{
+    if (talk->request.id.len || !needs_id(talk))
+        return MUSTER_OK;
+    talk->request.id = (ProtobufCBinaryData){sizeof talk->id, talk->id};
+    return getentropy(talk->id, sizeof talk->id) == 0 ? MUSTER_OK : connection_failed(error);
+}
+
+muster_status exchange_pack(exchange *talk, ProtobufCBinaryData *content, muster_error *error)
+{
+    MUSTER_TRY(exchange_check_name("a world", talk->to, error));
+    if (talk->from)
+        draft_name(&talk->wire, "an agent's name", talk->from);
+    MUSTER_TRY(draft_check(&talk->wire, error));
+    if (talk->act == ACT_CANCEL)
+        return MUSTER_OK;
+    *content = muster_pack(&talk->request.base);
+    return content->data ? MUSTER_OK : out_of_memory(error);
+}
+
+static muster_status send_question(muster_client *client, exchange *talk, const char *token,
+                                   muster_error *error)
 {
     Muster__AgentId sender = MUSTER__AGENT_ID__INIT, receiver = MUSTER__AGENT_ID__INIT;
     sender.name = (char *)talk->from;
@@ -73,10 +101,31 @@ muster_status exchange_send(muster_client *client, exchange *talk, const char *t
     message.reply_with = (char *)token;
     if (talk->act == ACT_SUBSCRIBE || talk->act == ACT_CANCEL || talk->conversation)
         message.conversation_id = talk->conversation ? (char *)talk->conversation : receiver.name;
-    MUSTER_TRY(exchange_pack(talk, &message.content, error));
+    ProtobufCBinaryData content = {0};
+    if (!talk->packed.data)
+        MUSTER_TRY(exchange_pack(talk, &content, error));
+    message.content = talk->packed.data ? talk->packed : content;
     muster_status status = outgoing_send(client, &message, error);
-    free(message.content.data);
+    free(content.data);
     return status;
+}
+
+muster_status exchange_send(muster_client *client, exchange *talk, const char *token,
+                            muster_error *error)
+{
+    muster_status status = send_question(client, talk, token, error);
+    muster_arena_release(&talk->wire.arena);
+    return status;
+}
+
+muster_status exchange_greet(muster_client *client, const char *token, muster_error *error)
+{
+    Muster__AgentName name = MUSTER__AGENT_NAME__INIT;
+    name.name = MUSTER_AMS;
+    exchange talk = {.to = MUSTER_AMS,
+                     .act = ACT_QUERY,
+                     .request = REQUEST(DESCRIBE_AGENT, describe_agent, &name)};
+    return exchange_send(client, &talk, token, error);
 }
 
 static Muster__Reply *unpack_reply(const Muster__Message *message, muster_arena *arena,
@@ -125,29 +174,82 @@ muster_status exchange_hear(muster_client *client, const Muster__Message *messag
     if (news_feeds_claim(client, message))
         return MUSTER_OK;
     muster_arena scratch = {0};
-    muster_status status = take_news(client, message, &scratch, error);
+    muster_status status = MUSTER_FAILED;
+    const Muster__Reply *reply = NULL;
+    if (!renewal_is_answered_by(message))
+        status = take_news(client, message, &scratch, error);
+    else if ((reply = unpack_reply(message, &scratch, error)))
+        status = renewal_hear(client, message, reply, error);
     muster_arena_release(&scratch);
     return status;
+}
+
+/* Returns with no reply if the link has broken. */
+static muster_status ask_once(muster_client *client, struct question *asked, muster_error *error)
+{
+    muster_status status = send_question(client, asked->talk, asked->token, error);
+    client->question = asked;
+    for (const uint64_t link = client->links;
+         status == MUSTER_OK && !asked->talk->reply && link == client->links;)
+        status = incoming_fetch(client, INFINITY, error);
+    client->question = NULL;
+    return status;
+}
+
+static muster_status await_reply(muster_client *client, exchange *talk, muster_arena *arena,
+                                 muster_error *error)
+{
+    struct question asked = {.talk = talk, .arena = arena};
+    snprintf(asked.token, sizeof asked.token, OWN_TOKEN "%" PRIu64, ++client->serial);
+    const double start_s = muster_clock_s();
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
+        MUSTER_TRY(ask_once(client, &asked, error));
+        if (talk->reply)
+            return MUSTER_OK;
+        if (talk->request.action_case == MUSTER__REQUEST__ACTION_CREATE_WORLD &&
+            talk->request.create_world->transient)
+            return muster_fail(error, MUSTER_UNAVAILABLE,
+                               "the link to %s broke, and a transient world ends with it",
+                               client->endpoint);
+        MUSTER_TRY(comeback_await(client, INFINITY, error));
+        talk->request.waited_ms =
+            (uint32_t)fmin(1 + 1000 * (muster_clock_s() - start_s), UINT32_MAX);
+    }
+    return muster_fail(error, MUSTER_UNAVAILABLE,
+                       "the link to %s broke %d times before the answer came; look whether the "
+                       "request was carried out",
+                       client->endpoint, MAX_TRIES);
+}
+
+/* The daemon may remember having granted what has since lapsed. */
+static bool may_have_lapsed(const Muster__Request *request)
+{
+    return request->waited_ms && (request->action_case == MUSTER__REQUEST__ACTION_REGISTER_AGENTS ||
+                                  request->action_case == MUSTER__REQUEST__ACTION_REGISTER_ENTRY ||
+                                  request->action_case == MUSTER__REQUEST__ACTION_EMBODY);
+}
+
+static muster_status ask(muster_client *client, exchange *talk, muster_arena *arena,
+                         muster_error *error)
+{
+    MUSTER_TRY(exchange_identify(talk, error));
+    MUSTER_TRY(await_reply(client, talk, arena, error));
+    if (talk->reply->body_case == BODY(FAILURE))
+        return exchange_failure(talk->reply->failure, error);
+    if (talk->expected && talk->reply->body_case != talk->expected)
+        return bad_reply(error);
+    MUSTER_TRY(
+        ledger_note(&client->ledger, talk->from, talk->to, &talk->request, talk->reply, error));
+    return may_have_lapsed(&talk->request) ? renewal_send_ledger(client, error) : MUSTER_OK;
 }
 
 muster_status exchange_ask(muster_client *client, exchange *talk, muster_arena *arena,
                            muster_error *error)
 {
     talk->reply = NULL;
-    struct question asked = {.talk = talk, .arena = arena};
-    snprintf(asked.token, sizeof asked.token, OWN_TOKEN "%" PRIu64, ++client->serial);
-    muster_status status = exchange_send(client, talk, asked.token, error);
-    client->question = &asked;
-    while (status == MUSTER_OK && !talk->reply)
-        status = incoming_fetch(client, INFINITY, error);
-    client->question = NULL;
-    MUSTER_TRY(status);
-
-    if (talk->reply->body_case == BODY(FAILURE))
-        return exchange_failure(talk->reply->failure, error);
-    if (talk->expected && talk->reply->body_case != talk->expected)
-        return bad_reply(error);
-    return MUSTER_OK;
+    muster_status status = ask(client, talk, arena, error);
+    muster_arena_release(&talk->wire.arena);
+    return status;
 }
 
 muster_status exchange_tell(muster_client *client, exchange *talk, muster_error *error)

@@ -13,6 +13,8 @@ typedef struct {
     const char
         *conversation; /* Names what can be cancelled; for a subscription, by default `to`. */
     Muster__Request request;
+    uint8_t id[MUSTER_REQUEST_ID_BYTES]; /* What the request's own points to. */
+    ProtobufCBinaryData packed;          /* If set, it is sent in place of the request. */
     draft wire; /* What the request is built in, if need be. Asking checks and releases it. */
     Muster__Reply__BodyCase expected; /* Any body will do if this is not set. */
     Muster__Reply *reply;             /* Set by exchange_ask; also after the daemon's failure. */
@@ -32,14 +34,19 @@ typedef struct {
         .expected = BODY(PLATFORM)                                                           \
     }
 
-/* The request, for free(); NULL for a cancel. */
+/* Gives a request its id, if it needs one and has none. */
+muster_status exchange_identify(exchange *talk, muster_error *error);
+/* The request, for free(); NULL for a cancel. It leaves `wire` to the caller. */
 muster_status exchange_pack(exchange *talk, ProtobufCBinaryData *content, muster_error *error);
 
 /* Does not wait. `token` is the reply_with. */
 muster_status exchange_send(muster_client *client, exchange *talk, const char *token,
                             muster_error *error);
+/* Likewise, a question that the AMS answers at once, however busy the daemon is. */
+muster_status exchange_greet(muster_client *client, const char *token, muster_error *error);
 
-/* The reply lives in `arena`. A failure that the daemon reports comes back as status and error. */
+/* Asks again if the link breaks. The reply lives in `arena`. A failure that the daemon reports
+ * comes back as status and error. */
 muster_status exchange_ask(muster_client *client, exchange *talk, muster_arena *arena,
                            muster_error *error);
 

@@ -165,7 +165,7 @@ static const muster_entry_changes *changes_of(answer_builder *builder,
     return KEEP(builder, muster_entry_changes, .matching_count = from->n_matching,
                 .matching = answer_entries(builder, from->matching, from->n_matching),
                 .gone_count = from->n_gone,
-                .gone = answer_entries(builder, from->gone, from->n_gone));
+                .gone = answer_entries(builder, from->gone, from->n_gone), .afresh = from->afresh);
 }
 
 muster_status failure_status(const Muster__Failure *failure)

@@ -1,10 +1,12 @@
 client_includes = include_directories('../include')
 
 libmuster = shared_library('muster',
-  'agents.c', 'answer.c', 'bodies.c', 'chunks.c', 'client.c', 'connection.c', 'directory.c',
-  'document.c', 'exchange.c', 'from_wire.c', 'mentions.c', 'message_limit.c', 'options.c', 'platform_info.c',
+  'agents.c', 'answer.c', 'bodies.c', 'chunks.c', 'client.c', 'connection.c', 'dial.c',
+  'directory.c', 'document.c', 'exchange.c', 'from_wire.c', 'mentions.c', 'message_limit.c',
+  'options.c', 'platform_info.c',
   'results.c', 'run.c', 'run_failures.c', 'scenarios.c', 'to_wire.c', 'watch.c', 'words.c',
   'bulletins.c', 'keys.c', 'news_feed.c', 'world.c',
+  'comeback/comeback.c', 'comeback/ledger.c', 'comeback/renewal.c',
   'conversations/asking.c', 'conversations/contract_net.c', 'conversations/conversation.c',
   'conversations/promises.c', 'conversations/responder.c', 'conversations/sorting.c',
   'mail/batch.c', 'mail/inbox.c', 'mail/incoming.c', 'mail/letter.c', 'mail/names.c',

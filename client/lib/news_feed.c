@@ -14,6 +14,7 @@ enum { MAX_KEPT_BYTES = 64 << 20 };
 struct news {
     struct news *newer;
     size_t size;
+    bool is_agree;
     uint8_t bytes[];
 };
 
@@ -38,8 +39,10 @@ static void drop_all(news_feed *self)
         drop_oldest(self);
 }
 
-static muster_status keep(news_feed *self, ProtobufCBinaryData content)
+static muster_status keep(news_feed *self, ProtobufCBinaryData content, bool is_agree)
 {
+    if (self->keeps_only_latest && is_agree)
+        return MUSTER_OK;
     if (self->keeps_only_latest)
         drop_all(self);
     if (self->kept_bytes > MAX_KEPT_BYTES)
@@ -47,7 +50,7 @@ static muster_status keep(news_feed *self, ProtobufCBinaryData content)
     struct news *news = malloc(sizeof *news + content.len);
     if (!news)
         return out_of_memory(&self->cause);
-    *news = (struct news){.size = content.len};
+    *news = (struct news){.size = content.len, .is_agree = is_agree};
     if (content.len > 0)
         memcpy(news->bytes, content.data, content.len);
     *(self->oldest ? &self->newest->newer : &self->oldest) = news;
@@ -73,9 +76,10 @@ bool news_feeds_claim(muster_client *client, const Muster__Message *message)
     news_feed *self = client->news_feeds;
     while (self && strcmp(self->conversation, message->conversation_id) != 0)
         self = self->next;
-    if (self && self->end == MUSTER_OK && message->performative != MUSTER__PERFORMATIVE__AGREE)
-        self->end = message->performative == MUSTER__PERFORMATIVE__INFORM
-                        ? keep(self, message->content)
+    const bool is_agree = message->performative == MUSTER__PERFORMATIVE__AGREE;
+    if (self && self->end == MUSTER_OK && (self->request.data || !is_agree))
+        self->end = is_agree || message->performative == MUSTER__PERFORMATIVE__INFORM
+                        ? keep(self, message->content, is_agree)
                         : read_failure(message->content, &self->cause);
     return self != NULL;
 }
@@ -108,12 +112,27 @@ muster_status news_feed_open(news_feed *self, muster_client *client, exchange *t
     snprintf(self->conversation, sizeof self->conversation, "news.%" PRIu64, ++client->serial);
     talk->act = ACT_SUBSCRIBE;
     talk->conversation = self->conversation;
-    return exchange_ask(client, talk, arena, error);
+    MUSTER_TRY(exchange_ask(client, talk, arena, error));
+    self->request = muster_pack(&talk->request.base);
+    return self->request.data ? MUSTER_OK : out_of_memory(error);
 }
 
 static bool is_connected(const news_feed *self)
 {
     return self->connection == self->client->connections;
+}
+
+muster_status news_feeds_renew(muster_client *client, muster_error *error)
+{
+    for (news_feed *self = client->news_feeds; self; self = self->next) {
+        exchange talk = {.to = self->world,
+                         .act = ACT_SUBSCRIBE,
+                         .conversation = self->conversation,
+                         .packed = self->request};
+        if (self->request.data && self->end == MUSTER_OK && is_connected(self))
+            MUSTER_TRY(exchange_send(client, &talk, OWN_TOKEN, error));
+    }
+    return MUSTER_OK;
 }
 
 void news_feed_close(news_feed *self)
@@ -122,13 +141,16 @@ void news_feed_close(news_feed *self)
         return;
     /* After a loss, the daemon still has it. */
     exchange talk = {.to = self->world, .act = ACT_CANCEL, .conversation = self->conversation};
+    self->client->comeback.bars++;
     if (is_connected(self) && (self->end == MUSTER_OK || self->end == MUSTER_FAILED))
         exchange_tell(self->client, &talk, NULL);
+    self->client->comeback.bars--;
     news_feed **link = &self->client->news_feeds;
     while (*link != self)
         link = &(*link)->next;
     *link = self->next;
     drop_all(self);
+    free(self->request.data);
     free(self->world);
 }
 
@@ -149,6 +171,7 @@ muster_status news_feed_take(news_feed *self, double patience_s, muster_arena *a
         return muster_fail(error, MUSTER_UNAVAILABLE, "the subscription ended with its connection");
     *reply = muster_unpack(&muster__reply__descriptor, self->oldest->bytes, self->oldest->size,
                            arena, error);
+    self->follows_gap = self->oldest->is_agree;
     drop_oldest(self);
     return *reply ? MUSTER_OK : MUSTER_FAILED;
 }

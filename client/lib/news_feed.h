@@ -6,12 +6,13 @@
 
 /* Start zeroed, but for `keeps_only_latest`. */
 typedef struct news_feed {
-    bool keeps_only_latest;
+    bool keeps_only_latest, follows_gap;
     muster_client *client;
     struct news_feed *next;
     uint64_t connection;
     char *world;
     char conversation[32];
+    ProtobufCBinaryData request; /* Once it is agreed to. */
     struct news *oldest, *newest;
     size_t kept_bytes;
     muster_status end; /* Why there will be no more, once that is so. */
@@ -23,7 +24,8 @@ muster_status news_feed_open(news_feed *self, muster_client *client, exchange *t
                              muster_arena *arena, muster_error *error);
 void news_feed_close(news_feed *self);
 
-/* Takes the oldest news, and unpacks it into `arena`. A MUSTER_TIMEOUT leaves `error` alone. */
+/* Takes the oldest news, and unpacks it into `arena`. A MUSTER_TIMEOUT leaves `error` alone.
+ * Unless only the latest is kept, the agree to a renewal comes too, and sets `follows_gap`. */
 muster_status news_feed_take(news_feed *self, double patience_s, muster_arena *arena,
                              const Muster__Reply **reply, muster_error *error);
 
@@ -32,6 +34,9 @@ muster_status news_feed_break_off(news_feed *self, muster_error *error);
 
 /* Whether the message is news for one of the client's subscriptions, which then keeps it. */
 bool news_feeds_claim(muster_client *client, const Muster__Message *message);
+
+/* Subscribes them again, on a new link. */
+muster_status news_feeds_renew(muster_client *client, muster_error *error);
 
 /* Ends them all: the daemon has dropped answers, and cannot say whose. */
 void news_feeds_note_loss(muster_client *client);

@@ -13,6 +13,7 @@ static muster_status subscribe(muster_client *client, const char *world, muster_
         .to = world, .act = ACT_SUBSCRIBE, .request = REQUEST(RUN_ENDS, run_ends, NOTHING)};
     muster_error why;
     muster_status status = exchange_tell(client, &talk, &why);
+    client->run_link = client->links;
     if (status == MUSTER_OK || status == MUSTER_REFUSED) /* Still subscribed from the last run. */
         return MUSTER_OK;
     return muster_fail(error, status, "%s", why.message);
@@ -79,6 +80,11 @@ static muster_status await_end(muster_client *client, const char *world, double 
 {
     for (;;) {
         MUSTER_TRY(ask_progress(client, world, builder, info, error));
+        if (client->run_link && client->run_link != client->links) {
+            MUSTER_TRY(subscribe(client, world, error));
+            muster_arena_release(&builder->arena);
+            continue;
+        }
         if ((*info)->status != MUSTER_RUN_RUNNING)
             return unsubscribe(client, world, error);
         if (muster_clock_s() >= deadline_s)

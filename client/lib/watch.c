@@ -1,10 +1,12 @@
 /* A subscription to a world's frames. */
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zmq.h>
 
+#include "base/clock.h"
 #include "client/lib/client.h"
 #include "client/lib/exchange.h"
 #include "client/lib/mail/incoming.h"
@@ -16,6 +18,10 @@ enum { WAITING_FRAMES = 8 };
 struct muster_watch {
     muster_client *client;
     void *socket;
+    uint8_t topic[MUSTER_MAX_TOPIC_BYTES];
+    size_t topic_size;
+    uint64_t link; /* The client's, when it subscribed. */
+    double silent_s, patience_s;
     uint64_t serial;       /* Of the last frame. */
     bool more_floors;      /* Its message has further parts. */
     answer_builder memory; /* Holds that frame. */
@@ -60,17 +66,26 @@ static void locate_stream(const char *bus, const char *told, char endpoint[MAX_E
         snprintf(endpoint, MAX_ENDPOINT_BYTES, "%s", told);
 }
 
-static muster_status subscribe(muster_watch *watch, const char *told, const uint8_t *topic,
-                               size_t size, muster_error *error)
+static muster_status subscribe(muster_watch *watch, muster_error *error)
 {
+    exchange talk = PLATFORM_QUERY;
+    muster_arena_release(&watch->memory.arena);
+    MUSTER_TRY(exchange_ask(watch->client, &talk, &watch->memory.arena, error));
     char endpoint[MAX_ENDPOINT_BYTES];
-    locate_stream(watch->client->endpoint, told, endpoint);
-    watch->socket = connection_socket(watch->client, ZMQ_SUB, endpoint);
-    if (!watch->socket)
+    locate_stream(watch->client->endpoint, talk.reply->platform->stream_endpoint, endpoint);
+    void *socket = connection_socket(watch->client, ZMQ_SUB, endpoint);
+    if (!socket)
         return connection_failed(error);
-    connection_set(watch->socket, ZMQ_RCVHWM, WAITING_FRAMES);
-    if (zmq_setsockopt(watch->socket, ZMQ_SUBSCRIBE, topic, size) != 0 ||
-        zmq_connect(watch->socket, endpoint) != 0)
+    if (watch->socket)
+        zmq_close(watch->socket);
+    watch->socket = socket;
+    if (watch->link != watch->client->links) /* It may be another daemon, with its own count. */
+        watch->serial = 0;
+    watch->link = watch->client->links;
+    watch->silent_s = 0;
+    connection_set(socket, ZMQ_RCVHWM, WAITING_FRAMES);
+    if (zmq_setsockopt(socket, ZMQ_SUBSCRIBE, watch->topic, watch->topic_size) != 0 ||
+        zmq_connect(socket, endpoint) != 0)
         return connection_failed(error);
     return MUSTER_OK;
 }
@@ -80,18 +95,14 @@ muster_status muster_watch_open(muster_client *client, const char *world,
                                 muster_error *error)
 {
     *watch = NULL;
-    uint8_t topic[MUSTER_MAX_TOPIC_BYTES];
-    size_t size = 0;
-    MUSTER_TRY(pack_topic(world, options, topic, &size, error));
     muster_watch *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
     made->client = client;
-
-    exchange talk = PLATFORM_QUERY;
-    muster_status status = exchange_ask(client, &talk, &made->memory.arena, error);
+    made->patience_s = CONNECTION_SILENCE_S;
+    muster_status status = pack_topic(world, options, made->topic, &made->topic_size, error);
     if (status == MUSTER_OK)
-        status = subscribe(made, talk.reply->platform->stream_endpoint, topic, size, error);
+        status = subscribe(made, error);
     if (status == MUSTER_OK)
         *watch = made;
     else
@@ -152,6 +163,40 @@ static muster_status show(muster_watch *watch, const Muster__Frame *sent, muster
     return MUSTER_OK;
 }
 
+/* The daemon repeats itself every second, so silence means that the stream's own link has broken,
+ * or else that a frame takes very long to cross it. */
+static muster_status await_frame(muster_watch *watch, double deadline_s, muster_error *error)
+{
+    muster_client *client = watch->client;
+    for (;;) {
+        MUSTER_TRY(comeback_await(client, deadline_s, error));
+        const bool is_silent = watch->silent_s >= watch->patience_s;
+        if (is_silent)
+            watch->patience_s *= 2;
+        if (is_silent || watch->link != client->links)
+            MUSTER_TRY(subscribe(watch, error));
+        const double start_s = muster_clock_s();
+        const muster_status status =
+            incoming_await_socket(client, watch->socket, fmin(deadline_s, start_s + 1), error);
+        const double now_s = muster_clock_s();
+        watch->silent_s = status == MUSTER_OK ? 0 : watch->silent_s + fmin(now_s - start_s, 1);
+        if (status != MUSTER_TIMEOUT || now_s >= deadline_s)
+            return status;
+    }
+}
+
+/* MUSTER_OK if it was the daemon's end, and another has taken its place. */
+static muster_status judge_end(muster_watch *watch, const Muster__Failure *end, muster_error *error)
+{
+    if (end->code == MUSTER__FAILURE__CODE__UNAVAILABLE && comeback_is_armed(watch->client)) {
+        exchange talk = PLATFORM_QUERY;
+        MUSTER_TRY(exchange_tell(watch->client, &talk, error));
+        if (watch->link != watch->client->links)
+            return MUSTER_OK;
+    }
+    return exchange_failure(end, error);
+}
+
 muster_status muster_watch_next(muster_watch *watch, double patience_s, const muster_frame **frame,
                                 muster_error *error)
 {
@@ -160,16 +205,14 @@ muster_status muster_watch_next(muster_watch *watch, double patience_s, const mu
     const Muster__Frame *sent = NULL;
     do { /* A frame comes again when someone else joins the same topic. */
         muster_status status =
-            watch->more_floors
-                ? MUSTER_OK
-                : incoming_await_socket(watch->client, watch->socket, deadline_s, error);
+            watch->more_floors ? MUSTER_OK : await_frame(watch, deadline_s, error);
         if (status == MUSTER_TIMEOUT)
             return muster_fail(error, status, "no frame came within %g s", patience_s);
         MUSTER_TRY(status);
         MUSTER_TRY(receive(watch, &sent, error));
         if (sent->end)
-            return exchange_failure(sent->end, error);
-    } while (sent->serial <= watch->serial);
+            MUSTER_TRY(judge_end(watch, sent->end, error));
+    } while (sent->end || sent->serial <= watch->serial);
     MUSTER_TRY(show(watch, sent, error));
     *frame = &watch->frame;
     return MUSTER_OK;

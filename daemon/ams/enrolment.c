@@ -120,7 +120,8 @@ static muster_status check_count(const muster_ams *ams, const muster_connection 
 /* ---- Requests ---- */
 
 static muster_status register_one(muster_ams *ams, muster_applicant by,
-                                  Muster__AgentDescription *agent, muster_answer *answer)
+                                  Muster__AgentDescription *agent, bool again,
+                                  muster_answer *answer)
 {
     muster_error *error = &answer->error;
     muster_shorten(agent->name, ams->name);
@@ -131,6 +132,8 @@ static muster_status register_one(muster_ams *ams, muster_applicant by,
         MUSTER_TRY(check_local(ams, "an agent", agent->name, error));
     }
     const muster_member *holder = muster_registry_find(&ams->registry, agent->name);
+    if (again && holder && holder->container->connection == by.connection)
+        return MUSTER_OK;
     if (holder && holder->container->connection->closed)
         return MUSTER_EXCEPT(answer, "already-registered", MUSTER_REFUSED,
                              "an agent named '%s' is already registered, by a client that has "
@@ -143,7 +146,8 @@ static muster_status register_one(muster_ams *ams, muster_applicant by,
     MUSTER_TRY(muster_check_ownership(ams, by.connection->def.caller, agent->name, answer));
 
     agent->state = agent->state ? agent->state : MUSTER__LIFE_STATE__ACTIVE;
-    if (agent->state != MUSTER__LIFE_STATE__ACTIVE && agent->state != MUSTER__LIFE_STATE__INITIATED)
+    const int last = again ? MUSTER__LIFE_STATE__WAITING : MUSTER__LIFE_STATE__ACTIVE;
+    if ((int)agent->state < MUSTER__LIFE_STATE__INITIATED || (int)agent->state > last)
         return MUSTER_EXCEPT(answer, "unrecognised-parameter-value", MUSTER_INVALID,
                              "agent '%s' must start as initiated or active", agent->name);
     MUSTER_TRY(check_details(ams, agent, error));
@@ -162,8 +166,11 @@ muster_status muster_enrolment_register(muster_ams *ams, muster_applicant by,
                            "a lease must be from 0 to %d seconds, not %g", MUSTER_MAX_LEASE_S,
                            request->lease_s);
     for (size_t added = 0; added < request->n_agents; added++) {
-        muster_status status = register_one(ams, by, request->agents[added], answer);
-        if (status != MUSTER_OK) {
+        muster_status status =
+            register_one(ams, by, request->agents[added], request->again, answer);
+        if (status != MUSTER_OK && request->again) {
+            muster_life_deny(ams, by.connection, request->agents[added]->name);
+        } else if (status != MUSTER_OK) {
             while (added-- > 0)
                 muster_registry_remove(&ams->registry, ams->registry.newest);
             return status;

@@ -9,21 +9,38 @@
 #define NOTICE_PROTOCOL "muster-life-cycle"
 
 /* It goes ahead of the outbox, so that it comes before the mail that the change sets free. */
-static void notify(muster_ams *ams, muster_member *member)
+static void tell(muster_ams *ams, const muster_connection *owner, char *conversation,
+                 Muster__AgentDescription *agent)
 {
-    const muster_connection *owner = member->container->connection;
     if (owner->closed || owner->def.is_gateway)
         return;
     muster_letter letter = muster_letter_blank(&ams->post->home, owner->def.peer);
-    letter.sender = member->name;
+    letter.sender = agent->name;
     letter.protocol = NOTICE_PROTOCOL;
-    muster_answer notice = MUSTER_ANSWER_INIT;
-    MUSTER_ANSWER_WITH(&notice, AGENT, agent, muster_describe_member(ams, member, &notice));
-    zframe_t *envelope =
-        muster_letter_pack_reply(&letter, MUSTER__PERFORMATIVE__INFORM, &notice.reply);
+    letter.conversation_id = conversation;
+    Muster__Reply notice = MUSTER__REPLY__INIT;
+    notice.body_case = MUSTER__REPLY__BODY_AGENT;
+    notice.agent = agent;
+    zframe_t *envelope = muster_letter_pack_reply(&letter, MUSTER__PERFORMATIVE__INFORM, &notice);
     muster_post_answer(ams->post, owner->def.peer, envelope);
     zframe_destroy(&envelope);
-    muster_arena_release(&notice.arena);
+}
+
+static void notify(muster_ams *ams, muster_member *member, char *conversation)
+{
+    muster_answer memory = MUSTER_ANSWER_INIT;
+    tell(ams, member->container->connection, conversation,
+         muster_describe_member(ams, member, &memory));
+    muster_arena_release(&memory.arena);
+}
+
+void muster_life_deny(muster_ams *ams, const muster_connection *owner, const char *name)
+{
+    muster_full_name full;
+    Muster__AgentDescription agent = MUSTER__AGENT_DESCRIPTION__INIT;
+    agent.name = muster_qualify(full, name, ams->name);
+    agent.state = MUSTER__LIFE_STATE__REMOVED;
+    tell(ams, owner, "", &agent);
 }
 
 void muster_life_remove(muster_ams *ams, muster_member *member, const char *cause)
@@ -35,12 +52,13 @@ void muster_life_remove(muster_ams *ams, muster_member *member, const char *caus
     muster_registry_remove(&ams->registry, member);
 }
 
-static void enter_state(muster_ams *ams, muster_member *member, muster_life_state state, bool tell)
+static void enter_state(muster_ams *ams, muster_member *member, muster_life_state state,
+                        bool is_news)
 {
     bool was_active = member->state == MUSTER_ACTIVE;
     muster_registry_set_state(member, state);
-    if (tell)
-        notify(ams, member);
+    if (is_news)
+        notify(ams, member, "");
     if (state == MUSTER_REMOVED) {
         muster_life_remove(ams, member, "it was destroyed");
         return;
@@ -152,7 +170,8 @@ double muster_life_expire(muster_ams *ams, double now_s)
         while (end_s <= now_s && owner->container) {
             muster_member *member = owner->container->first;
             muster_registry_set_state(member, MUSTER_REMOVED);
-            notify(ams, member); /* A frozen client may yet come back. */
+            /* A frozen client may yet wake. */
+            notify(ams, member, owner->has_session ? MUSTER_LEASE_CONVERSATION : "");
             muster_life_remove(ams, member, "its client is gone, and its lease has run out");
         }
     }

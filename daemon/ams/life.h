@@ -24,4 +24,7 @@ static inline bool muster_member_is_held(const muster_member *member)
     return member->state == MUSTER_INITIATED || member->state == MUSTER_SUSPENDED;
 }
 
+/* Tells a client that an agent which it had before its link broke is its own no more. */
+void muster_life_deny(muster_ams *ams, const muster_connection *owner, const char *name);
+
 #endif

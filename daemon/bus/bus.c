@@ -171,6 +171,7 @@ void muster_bus_admit_probe(muster_bus *bus, muster_probe *probe)
 
 bool muster_bus_close(muster_bus *bus)
 {
+    muster_connections_adjourn(bus->post.connections);
     muster_intakes_close(&bus->entrance.intakes);
     bool ended = muster_ams_stop(bus->ams, SHUTDOWN_PATIENCE_S);
     send_parcels(bus);

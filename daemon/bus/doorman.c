@@ -9,6 +9,8 @@
 #define KEYLESS_DOMAIN "keyless"
 
 enum { HANDSHAKE_MS = 10000 };
+/* So that a peer whose machine has vanished ends, even if nothing is sent to it. */
+enum { KEEPALIVE_IDLE_S = 30, KEEPALIVE_EVERY_S = 10, KEEPALIVE_TRIES = 3 };
 
 /* The monitor knows a connection only by its file descriptor, which the next may get. */
 typedef struct {
@@ -69,6 +71,10 @@ bool muster_doorman_watch(muster_doorman *doorman, zsock_t *socket)
     zsock_set_rcvhwm(monitor, 0);
     zsock_set_rcvtimeo(monitor, 0);
     zsock_set_handshake_ivl(socket, HANDSHAKE_MS);
+    zsock_set_tcp_keepalive(socket, 1);
+    zsock_set_tcp_keepalive_idle(socket, KEEPALIVE_IDLE_S);
+    zsock_set_tcp_keepalive_intvl(socket, KEEPALIVE_EVERY_S);
+    zsock_set_tcp_keepalive_cnt(socket, KEEPALIVE_TRIES);
     const bool is_keyed_stream = doorman->keyring && zsock_type(socket) == ZMQ_XPUB;
     const int events = ZMQ_EVENT_DISCONNECTED | (is_keyed_stream ? ZMQ_EVENT_ACCEPTED : 0);
     return zmq_socket_monitor(zsock_resolve(socket), address, events) == 0 &&

@@ -1,6 +1,7 @@
 #include "daemon/bus/intake.h"
 
 #include "base/clock.h"
+#include "daemon/ams/takeover.h"
 #include "daemon/bus/express.h"
 #include "daemon/bus/router.h"
 #include "proto/fields.h"
@@ -40,6 +41,7 @@ static size_t size_of(muster_span span)
 typedef struct {
     uint64_t version;
     size_t messages, undelivered;
+    muster_span session;
 } outline;
 
 static muster_status read_outline(muster_span rest, outline *found, muster_error *error)
@@ -48,6 +50,8 @@ static muster_status read_outline(muster_span rest, outline *found, muster_error
     for (muster_wire_field field; sound && muster_wire_read_field(&rest, &field);) {
         if (field.id == MUSTER_FIELD_VERSION)
             found->version = field.number;
+        if (field.id == MUSTER_FIELD_SESSION && field.type == MUSTER_WIRE_BYTES)
+            found->session = field.bytes;
         found->messages += field.id == MUSTER_FIELD_MESSAGES;
         found->undelivered += field.id == MUSTER_FIELD_UNDELIVERED;
         sound = field.type == MUSTER_WIRE_BYTES ||
@@ -173,14 +177,16 @@ void muster_intakes_reject(const muster_intakes *intakes, const muster_connectio
     muster_letter_not_understood(&letter, why);
 }
 
-static muster_status admit(const muster_intakes *intakes, const muster_connection *from,
-                           muster_span whole, uint64_t version, muster_error *error)
+static muster_status admit(const muster_intakes *intakes, muster_connection *from,
+                           muster_span whole, const outline *found, muster_error *error)
 {
-    if (version != MUSTER_PROTOCOL_VERSION)
+    if (found->version != MUSTER_PROTOCOL_VERSION)
         return muster_fail(error, MUSTER_INVALID,
                            "the envelope has protocol version %" PRIu64
                            ", and musterd " MUSTER_VERSION " speaks %d",
-                           version, MUSTER_PROTOCOL_VERSION);
+                           found->version, MUSTER_PROTOCOL_VERSION);
+    if (found->session.at)
+        MUSTER_TRY(muster_takeover(intakes->ams, from, found->session, error));
     settle_serials(intakes, from, whole);
     /* A ROUTER cannot stop reading from one client alone. */
     if (from->intake && from->intake->bytes > MUSTER_MAX_INTAKE_BYTES)
@@ -200,7 +206,7 @@ void muster_intakes_receive(muster_intakes *intakes, muster_connection *from, zm
         muster_intakes_reject(intakes, from, error.message);
         return;
     }
-    muster_status status = admit(intakes, from, whole, found.version, &error);
+    muster_status status = admit(intakes, from, whole, &found, &error);
     size_t done = 0;
     if (status != MUSTER_OK)
         turn_away(intakes, from, whole, status, &error);

@@ -216,6 +216,7 @@ static muster_status subscribe(muster_df *df, muster_letter *letter, muster_answ
     Muster__EntryChanges *body = muster_answer_message(answer, &muster__entry_changes__descriptor);
     body->matching = found.entries;
     body->n_matching = found.count;
+    body->afresh = true;
     MUSTER_ANSWER_WITH(answer, ENTRY_CHANGES, entry_changes, body);
     return MUSTER_OK;
 }

@@ -135,6 +135,14 @@ bool muster_connections_flush(muster_connections *connections)
     return kept > 0 || confessed;
 }
 
+void muster_connections_adjourn(muster_connections *connections)
+{
+    muster_connections_flush(connections);
+    for (size_t i = 0; i < connections->all.count; i++)
+        if (connections->all.items[i]->has_session)
+            muster_connection_close(connections->all.items[i], 0);
+}
+
 /* ---- Signs of life ---- */
 
 /* A client's ZeroMQ thread empties its socket however busy the application is, so bytes that stay

@@ -20,6 +20,8 @@ typedef struct {
     bool closed;
     double silent_since_s; /* When it closed or ceased to read; INFINITY while it lives. */
     bool has_spoken;       /* Since the last probe. */
+    bool has_session;      /* Its client would come back, and name this one again. */
+    uint8_t session[MUSTER_SESSION_BYTES];
 
     /* Other modules' own. While either pointer is set, the connection is kept even if closed. */
     struct muster_container *container;
@@ -60,6 +62,9 @@ void muster_connections_answer(muster_connections *connections, muster_connectio
                                zframe_t *envelope);
 /* Sends what can be sent. Returns whether anything still waits. */
 bool muster_connections_flush(muster_connections *connections);
+/* As the daemon ends: closes those with a session, which will ask the next daemon what this one
+ * could only fail. */
+void muster_connections_adjourn(muster_connections *connections);
 
 /* Once a second: probes those that have agents, and releases the closed. */
 void muster_connections_sweep(muster_connections *connections, double now_s);

@@ -251,6 +251,27 @@ void muster_custody_settle(muster_custody *custody, const muster_connection *by,
     strike(custody, entry);
 }
 
+void muster_custody_redirect(muster_custody *custody, muster_inbox *inbox, muster_connection *to)
+{
+    for (copy *entry = inbox->first, *next; entry; entry = next) {
+        next = entry->newer;
+        if (entry->held.data) {
+            refund(custody, entry, entry->bytes + entry->held.len);
+            entry->to = to;
+            charge(custody, entry, entry->bytes + entry->held.len);
+            continue;
+        }
+        muster_letter letter = recall(custody, entry);
+        muster_error error;
+        muster_status status = muster_fail(
+            &error, MUSTER_UNAVAILABLE,
+            "the message may or may not have been taken by '%s': its link to the daemon broke",
+            letter.receiver);
+        muster_letter_bounce(&letter, status, &error);
+        strike(custody, entry);
+    }
+}
+
 void muster_custody_return(muster_custody *custody, muster_inbox *inbox, muster_status status,
                            const char *cause)
 {

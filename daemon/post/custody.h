@@ -43,6 +43,9 @@ muster_custody_tally muster_custody_count(const muster_custody *custody);
 
 /* Sends what is held. */
 void muster_custody_release(muster_custody *custody, muster_inbox *inbox);
+/* For an agent that moves to a new connection. What is held stays; the rest fails, since nobody
+ * knows whether it was taken. */
+void muster_custody_redirect(muster_custody *custody, muster_inbox *inbox, muster_connection *to);
 /* Empties the inbox, with a failure to each sender. The cause follows "was not taken by X: ". */
 void muster_custody_return(muster_custody *custody, muster_inbox *inbox, muster_status status,
                            const char *cause);

@@ -127,8 +127,8 @@ muster_status muster_embodiment_add(muster_embodiment *self, const muster_letter
     const Muster__Embody *order = letter->request->embody;
     MUSTER_TRY(check_owner(letter->sender, &answer->error));
     if (body_of(self, letter->sender))
-        return muster_fail(&answer->error, MUSTER_REFUSED,
-                           "agent '%s' has a body in this world already", letter->sender);
+        return MUSTER_EXCEPT(answer, "already-embodied", MUSTER_REFUSED,
+                             "agent '%s' has a body in this world already", letter->sender);
     if (!order->position)
         return muster_fail(&answer->error, MUSTER_INVALID, "a body needs a position");
 

@@ -4,15 +4,41 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from conftest import BUILD
+from conftest import BUILD, ROOT
 from keyed import make_keys
-from raw_protocol import hall
+from raw_protocol import hall, wait_until
 
 SERVER, CLIENT = "192.0.2.1", "192.0.2.2"
+PORT, ESTABLISHED = 7700, "01"
 IP = shutil.which("ip")
+
+SCRIPT = """if True:
+    import json, sys, muster
+    endpoint, name, scenario = sys.argv[1:]
+    with muster.connect(endpoint, key="ann.key_secret", server_key="allowed/server.key") as there:
+        marshal, world = there.agent("marshal"), there.create_world(name, text=scenario)
+        news, frames = world.subscribe("arrivals"), world.frames()
+        world.run(until_s=2)
+        print("under way")
+        input()
+        world.spawn({"name": "late", "count": 5})
+        world.step(10)
+        end = world.run()
+        assert marshal.state() == "active"
+        assert any(not len(frame.ids) for frame in frames)
+        gaps = arrivals = 0
+        while arrivals < end.arrived:
+            bulletin = news.receive()
+            gaps, arrivals = gaps + bulletin.follows_gap, arrivals + len(bulletin.arrivals)
+        print(json.dumps(
+            {"status": end.status, "arrived": end.arrived, "hash": end.state_hash, "gaps": gaps}
+        ))
+"""
 
 
 @pytest.fixture
@@ -37,30 +63,73 @@ def namespaces():
             subprocess.run([IP, "netns", "delete", name], capture_output=True, check=False)
 
 
-def test_an_evacuation_is_scripted_from_another_machine(namespaces, muster, start_daemon):
+def is_linked(process):
+    """Whether anything in its namespace has a connection to the bus."""
+    rows = [line.split() for line in Path(f"/proc/{process.pid}/net/tcp").read_text().splitlines()]
+    return any(row[2].endswith(f":{PORT:04X}") and row[3] == ESTABLISHED for row in rows)
+
+
+@pytest.mark.slow
+def test_an_evacuation_is_scripted_through_a_cut_link(namespaces, muster, start_daemon, scratch):
     allowed = make_keys(muster, muster.folder)
     ip = replace(muster, program=IP)
     musterd = ["netns", "exec", namespaces[0], BUILD / "daemon/musterd", "--backend", "cpu"]
-    assert "--keys DIR" in ip(*musterd, "--listen", "tcp://*:7700", code=2).stderr
+    listen, local = ["--listen", f"tcp://*:{PORT}"], f"ipc://{scratch}/bus"
+    assert "--keys DIR" in ip(*musterd, *listen, code=2).stderr
     assert "without a key" in ip(*musterd, "--keys", allowed, "--mtp", f"{SERVER}:1", code=2).stderr
-    start_daemon(*musterd, "--listen", "tcp://*:7700", "--keys", allowed, program=IP)
+    start_daemon(*musterd, *listen, "--listen", local, "--keys", allowed, program=IP)
+    afar, endpoint = ["netns", "exec", namespaces[1]], f"tcp://{SERVER}:{PORT}"
 
     def by(name, line):
-        words = ["netns", "exec", namespaces[1], muster.program, *line.split()]
         keys = ["--key", f"{name}.key_secret", "--server-key", allowed / "server.key"]
-        return [*words, "--connect", f"tcp://{SERVER}:7700", *(keys if name else [])]
+        return [
+            *afar,
+            muster.program,
+            *line.split(),
+            "--connect",
+            endpoint,
+            *(keys if name else []),
+        ]
 
-    muster.write("hall.yaml", hall(10))
-    ip(*by("ann", "world create hall hall.yaml"))
-    watcher = ip.start(*by("olga", "watch hall"))
-    assert json.loads(watcher.stdout.readline())["time_s"] == 0
+    def start_script(world):
+        words = [*afar, sys.executable, "-uc", SCRIPT, endpoint, world, hall(30)]
+        python = {"PYTHONPATH": str(ROOT / "client/python")}
+        script = ip.start(*words, env=python, stdin=subprocess.PIPE)
+        assert script.stdout.readline() == "under way\n", script.stderr.read()
+        return script
 
+    def go_on(script):
+        print(file=script.stdin, flush=True)
+
+    def agents():
+        listed = muster("agent", "list", "--kind", "client", "--connect", local).stdout
+        return {name for name in ("marshal", "lookout") if name in listed}
+
+    calm = start_script("calm")
+    go_on(calm)
+    undisturbed = json.loads(ip.finish(calm).stdout)
+    assert (undisturbed["status"], undisturbed["arrived"]) == ("complete", 35)
+
+    script = start_script("hall")
+    watcher, listener = (
+        ip.start(*by("olga", "watch hall")),
+        ip.start(*by("ben", "agent listen lookout")),
+    )
+    assert json.loads(watcher.stdout.readline())["time_s"] == 2
+    assert "listening" in listener.stderr.readline()
+    assert agents() == {"marshal", "lookout"}
     assert "does not allow your key" in ip(*by("eve", "world run hall"), code=1).stderr
     assert "no key" in ip(*by(None, "world run hall"), code=1).stderr
+
+    assert is_linked(script)
+    ip("-n", namespaces[0], "link", "set", "wire", "down")
+    go_on(script)
+    wait_until(lambda: not is_linked(script))
+    wait_until(lambda: not agents())
+    ip("-n", namespaces[0], "link", "set", "wire", "up")
+
+    assert any(not json.loads(line)["agents"] for line in watcher.stdout)
+    assert json.loads(ip.finish(script).stdout) == undisturbed | {"gaps": 1}
+    wait_until(lambda: agents() == {"lookout"})
     for line in ("world run hall", "world destroy hall"):
         assert "belongs to another" in ip(*by("ben", line), code=1).stderr
-
-    ip(*by("ann", "agent spawn hall"), "{name: late, count: 5}")
-    summary = ip.json(*by("ann", "world run hall"))
-    assert (summary["status"], summary["arrived"]) == ("complete", 15)
-    assert any(json.loads(line)["time_s"] > 0 for line in watcher.stdout)

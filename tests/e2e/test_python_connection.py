@@ -53,7 +53,7 @@ def test_a_bad_endpoint_is_invalid(endpoint):
 
 
 def test_a_daemon_that_dies_ends_every_wait(daemon):
-    with ThreadPoolExecutor() as pool, muster.connect(daemon.endpoint) as platform:
+    with ThreadPoolExecutor() as pool, muster.connect(daemon.endpoint, reconnect_s=0) as platform:
         world = platform.create_world("hall", text=hall())
         frames = world.frames()
         waits = [
@@ -70,7 +70,7 @@ def test_a_daemon_that_dies_ends_every_wait(daemon):
 
 
 def test_a_daemon_that_freezes_is_given_up(daemon, monkeypatch):
-    with muster.connect(daemon.endpoint) as platform:
+    with muster.connect(daemon.endpoint, reconnect_s=0) as platform:
         daemon.process.send_signal(signal.SIGSTOP)
         os.waitpid(daemon.process.pid, os.WUNTRACED)
         monkeypatch.setattr(muster._link, "_BEAT_S", 0.01)
@@ -82,8 +82,8 @@ def test_a_silent_daemon_is_asked_before_it_is_given_up(daemon, monkeypatch):
     monkeypatch.setattr(muster._link, "_BEAT_S", 0.001)
     monkeypatch.setattr(muster._link, "_BEATS_TO_GIVE_UP", 1000 * HANG_S)
     heard = []
-    sort = muster._post.Post._sort
-    monkeypatch.setattr(muster._post.Post, "_sort", lambda *given: heard.append(sort(*given)))
+    sort = muster._post.Post.on_message
+    monkeypatch.setattr(muster._post.Post, "on_message", lambda *given: heard.append(sort(*given)))
     with muster.connect(daemon.endpoint):
         wait_until(lambda: len(heard) > 3)
 

@@ -158,6 +158,7 @@ def test_watch_ends_on_ctrl_c_and_leaves_the_world(muster, world):
 
 
 def test_watch_notices_that_the_daemon_died(muster, daemon, world):
+    muster.environment["MUSTER_RECONNECT"] = "0.2"
     watcher = start_watching(muster, world)
     daemon.process.kill()
     daemon.process.wait()

@@ -38,6 +38,8 @@ static muster_status print_mail(invocation *call, muster_error *error)
             status = MUSTER_OK;
         } else if (message && message->notice && message->notice->state) {
             status = hear_of_state(message->notice, error);
+        } else if (message && message->notice && strcmp(message->protocol, "muster-link") == 0) {
+            output_text(stderr, "muster: %s\n", message->notice->reason);
         } else if (message) {
             status = show_message(message, 0, call->json, error);
             shown++;
@@ -65,6 +67,8 @@ static muster_status print_sniffed(const invocation *call, const muster_message 
     if (notice->sniffed->missed)
         fprintf(stderr, "muster: fell behind, and missed %s messages here\n",
                 text_count(notice->sniffed->missed).text);
+    else if (!notice->sniffed->message)
+        fputs("muster: the link to the daemon broke, so messages may be missing here\n", stderr);
     if (!notice->sniffed->message)
         return MUSTER_OK;
     ++*shown;

@@ -38,6 +38,7 @@ typedef struct {
     const muster_message *message; /* NULL if there is only `missed` to tell. */
     int64_t time_ms;               /* Since 1970, in UTC. */
     uint64_t missed; /* How many were left out before this one, since the sniffer fell behind. */
+    /* With neither a message nor a count, it says that a broken link has left some out. */
 } muster_sniffed;
 
 /* What ams, df or a world says in a message. What does not apply is zero, "" or NULL. */

@@ -49,6 +49,7 @@ typedef struct {
     const muster_arrival_info *const *arrivals; /* By time, and then by id. */
     const muster_congestion *congestion;        /* Or NULL. */
     const muster_summary *stall;                /* Or NULL. It lists at most 16,384 of the stuck. */
+    bool follows_gap; /* It is empty, and says that a broken link may have lost those before it. */
 } muster_bulletin;
 
 /* `topics` is a set of MUSTER_TOPIC_ bits. Bulletins tell of the ticks from now on. */

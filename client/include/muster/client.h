@@ -50,8 +50,12 @@ MUSTER_API void muster_client_destroy(muster_client *client);
 MUSTER_API muster_status muster_use_keys(muster_client *client, const char *key_file,
                                          const char *server_key_file, muster_error *error);
 
+/* For every later muster_connect: how long to try, in wall seconds, when the link breaks or the
+ * daemon restarts. It is 60 at first; 0 is for never, and MUSTER_FOREVER will do. */
+MUSTER_API void muster_set_reconnect(muster_client *client, double patience_s);
+
 /* `endpoint` is "ipc://PATH" or "tcp://HOST:PORT". NULL tries muster/bus under $XDG_RUNTIME_DIR,
- * then under /run. A lost connection stays lost until this is called again. MUSTER_REFUSED means
+ * then under /run. It fails at once if there is no daemon. MUSTER_REFUSED means
  * that the keys, or the lack of them, did not pass. */
 MUSTER_API muster_status muster_connect(muster_client *client, const char *endpoint,
                                         muster_error *error);

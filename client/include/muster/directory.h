@@ -69,6 +69,7 @@ typedef struct muster_entry_changes {
     size_t matching_count, gone_count;
     const muster_entry *const *matching; /* New or modified. At first, all that match already. */
     const muster_entry *const *gone;     /* Deregistered, expired, or no longer matching. */
+    bool afresh; /* No others match: so at first, and again after a broken link. */
 } muster_entry_changes;
 
 /* Subscribes to the entries that match. Each inform has a notice with `changes`. */

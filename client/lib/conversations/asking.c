@@ -96,11 +96,34 @@ static muster_status await_consent(muster_conversation *conversation, muster_err
     return MUSTER_OK;
 }
 
-muster_status conversation_with_service(muster_client *client, exchange *talk,
-                                        muster_conversation **conversation, muster_error *error)
+/* Sniffed mail has no mailbox to bound it, so the daemon must notice a reader that lags. */
+static void expect_news(muster_client *client, Muster__Request__ActionCase action)
 {
-    ProtobufCBinaryData content = {0};
-    MUSTER_TRY(exchange_pack(talk, &content, error));
+    if (action == MUSTER__REQUEST__ACTION_SNIFF && client->bus)
+        connection_set(client->bus, ZMQ_RCVHWM, MAX_UNREAD_SNIFFS);
+}
+
+muster_status conversation_reopen(muster_conversation *conversation, muster_error *error)
+{
+    expect_news(conversation->client, conversation->service.action);
+    const muster_message opening = {.performative = conversation->opening,
+                                    .sender.name = conversation->key.initiator,
+                                    .receiver_count = 1,
+                                    .receivers = &conversation->parties[0].agent,
+                                    .content = conversation->service.content,
+                                    .content_size = conversation->service.size,
+                                    .language = MUSTER_LANGUAGE,
+                                    .ontology = MUSTER_ONTOLOGY,
+                                    .protocol = conversation->protocol,
+                                    .conversation_id = conversation->id,
+                                    .reply_with = conversation->id};
+    return outgoing_post(conversation->client, &opening, error);
+}
+
+static muster_status open_with_service(muster_client *client, const exchange *talk,
+                                       ProtobufCBinaryData content, muster_conversation **opened,
+                                       muster_error *error)
+{
     muster_message opening = {.size = sizeof opening,
                               .performative =
                                   talk->act == ACT_SUBSCRIBE ? MUSTER_SUBSCRIBE : MUSTER_REQUEST,
@@ -110,9 +133,25 @@ muster_status conversation_with_service(muster_client *client, exchange *talk,
                               .content_size = content.len,
                               .language = MUSTER_LANGUAGE,
                               .ontology = MUSTER_ONTOLOGY};
+    MUSTER_TRY(muster_conversation_open(client, &opening, MUSTER_FOREVER, opened, error));
+    muster_conversation *made = *opened;
+    expect_news(client, talk->request.action_case);
+    made->service.content = answer_keep(&made->memory, content.data, content.len);
+    made->service.size = content.len;
+    made->service.action = talk->request.action_case;
+    memcpy(made->service.id, talk->id, sizeof talk->id);
+    return answer_check(&made->memory, error);
+}
+
+muster_status conversation_with_service(muster_client *client, exchange *talk,
+                                        muster_conversation **conversation, muster_error *error)
+{
+    ProtobufCBinaryData content = {0};
     muster_conversation *opened = NULL;
-    muster_status status =
-        muster_conversation_open(client, &opening, MUSTER_FOREVER, &opened, error);
+    muster_status status = exchange_pack(talk, &content, error);
+    muster_arena_release(&talk->wire.arena);
+    if (status == MUSTER_OK)
+        status = open_with_service(client, talk, content, &opened, error);
     free(content.data);
     if (status == MUSTER_OK)
         status = await_consent(opened, error);
@@ -127,9 +166,6 @@ muster_status muster_sniff(muster_client *client, const char *const *agents, siz
                            muster_conversation **conversation, muster_error *error)
 {
     *conversation = NULL;
-    /* Sniffed mail has no mailbox to bound it, so the daemon must notice a reader that lags. */
-    if (client->bus)
-        connection_set(client->bus, ZMQ_RCVHWM, MAX_UNREAD_SNIFFS);
     Muster__Sniff sniff = MUSTER__SNIFF__INIT;
     exchange talk = {
         .to = MUSTER_AMS, .act = ACT_SUBSCRIBE, .request = REQUEST(SNIFF, sniff, &sniff)};

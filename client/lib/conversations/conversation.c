@@ -78,6 +78,7 @@ static muster_status send_opening(muster_conversation *conversation, muster_mess
     for (size_t left = opening.receiver_count; left; left -= opening.receiver_count) {
         opening.receiver_count = left < RECEIVERS_A_MESSAGE ? left : RECEIVERS_A_MESSAGE;
         MUSTER_TRY(outgoing_post(conversation->client, &opening, error));
+        conversation->is_sent = true;
         opening.receivers += opening.receiver_count;
     }
     return MUSTER_OK;
@@ -236,10 +237,12 @@ void muster_conversation_close(muster_conversation *conversation)
 {
     if (!conversation)
         return;
+    conversation->client->comeback.bars++;
     if (conversation->opening == MUSTER_SUBSCRIBE && !*conversation->cancel_token &&
         !conversation->abandoned)
         send_cancels(conversation, OWN_TOKEN, MUSTER_FOREVER, NULL);
     bids_release(conversation);
+    conversation->client->comeback.bars--;
     if (conversation->opening)
         conversations_leave(conversation);
     muster_arena_release(&conversation->memory.arena);

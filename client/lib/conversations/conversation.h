@@ -34,6 +34,14 @@ struct muster_conversation {
     double deadline_s; /* For those who were asked. */
     letter_queue answers;
     bool abandoned;
+    bool is_sent, is_cut_off; /* The last, from a break of the link until it is told of. */
+
+    struct { /* What opened it, if it is with the daemon's own agent. */
+        const void *content;
+        size_t size;
+        Muster__Request__ActionCase action;
+        uint8_t id[MUSTER_REQUEST_ID_BYTES];
+    } service;
 
     muster_bids bids;
     bool bids_closed, awarded;
@@ -58,6 +66,8 @@ int64_t conversation_reply_by(double within_s);
  */
 muster_status conversation_with_service(muster_client *client, exchange *talk,
                                         muster_conversation **conversation, muster_error *error);
+/* Sends its opening again, on a new link. */
+muster_status conversation_reopen(muster_conversation *conversation, muster_error *error);
 
 /* Rejects and releases what a conversation that closes has of bids. */
 void bids_release(muster_conversation *conversation);

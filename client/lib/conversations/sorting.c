@@ -96,7 +96,9 @@ bool conversations_claim(muster_client *client, letter *mail)
     conversation_key key = {message->delivered_to, message->conversation_id};
     muster_conversation *const *found = tfind(&key, &client->conversations, compare_keys);
     bool late_bid = message->performative == MUSTER_PROPOSE && (!found || (*found)->bids_closed);
-    if (found && !late_bid) {
+    bool agrees_again = found && (*found)->service.content && (*found)->at_stage[PARTY_ENGAGED] &&
+                        message->performative == MUSTER_AGREE;
+    if (found && !late_bid && !agrees_again) {
         note_answer(*found, mail);
         letter_append(&(*found)->answers, BY_AGE, mail);
         return true;

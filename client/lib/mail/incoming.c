@@ -22,6 +22,7 @@ static bool awaits_taking(void *context, const letter *mail)
 
 void incoming_forget(muster_client *client, const char *agent)
 {
+    ledger_forget(&client->ledger, agent);
     responders_forget(client, agent);
     conversations_abandon(client, agent);
     letter_queue bounced = {0};
@@ -40,18 +41,43 @@ static bool tells_of_removal(const muster_message *message)
 static bool tells_of_dropped_answers(const muster_message *message)
 {
     return message->performative == MUSTER_FAILURE && message->notice && !*message->notice->agent &&
-           message->receiver_count == 0 && !*message->conversation_id && !*message->in_reply_to;
+           message->receiver_count == 0 && !*message->conversation_id && !*message->in_reply_to &&
+           !*message->protocol;
+}
+
+/* Over TCP, that is the mark of a link that was cut for a while. */
+static bool tells_of_lapse(const muster_client *client, const muster_message *message)
+{
+    return tells_of_removal(message) &&
+           strcmp(message->conversation_id, MUSTER_LEASE_CONVERSATION) == 0 &&
+           connection_is_tcp(client->endpoint) && comeback_is_armed(client);
 }
 
 static void sort_letter(muster_client *client, letter *mail)
 {
-    mail->connection = client->connections;
+    mail->link = client->links;
+    if (tells_of_lapse(client, &mail->message)) {
+        client->comeback.lease_ran_out = true;
+        muster_free(&mail->message);
+        return;
+    }
+    if (mail->message.notice)
+        ledger_hear(&client->ledger, &mail->message);
     if (tells_of_removal(&mail->message))
         incoming_forget(client, mail->message.notice->agent);
     if (tells_of_dropped_answers(&mail->message))
         news_feeds_note_loss(client);
     if (!conversations_claim(client, mail) && !responders_claim(client, mail))
         inbox_add(&client->inbox, mail);
+}
+
+muster_status incoming_add(muster_client *client, const Muster__Message *message,
+                           muster_error *error)
+{
+    letter *mail = NULL;
+    MUSTER_TRY(letter_create(message, &mail, error));
+    sort_letter(client, mail);
+    return MUSTER_OK;
 }
 
 static muster_status sort_message(muster_client *client, muster_span packed, muster_error *error)
@@ -68,7 +94,7 @@ static muster_status sort_message(muster_client *client, muster_span packed, mus
         else if (exchange_is_for_library(client, message))
             status = exchange_hear(client, message, error);
         else
-            status = letter_create(message, &mail, error);
+            status = incoming_add(client, message, error);
         muster_arena_release(&arena);
     }
     if (mail)
@@ -94,7 +120,8 @@ static muster_status sort_envelope(muster_client *client, muster_span rest, must
 {
     MUSTER_TRY(check_envelope(rest, error));
     muster_status status = MUSTER_OK;
-    for (muster_wire_field field; muster_wire_read_field(&rest, &field);) {
+    const uint64_t link = client->links;
+    for (muster_wire_field field; link == client->links && muster_wire_read_field(&rest, &field);) {
         if (field.id != MUSTER_FIELD_MESSAGES || field.type != MUSTER_WIRE_BYTES)
             continue;
         muster_status sorted = sort_message(client, field.bytes, error);
@@ -109,12 +136,9 @@ static void probe_if_silent(muster_client *client)
     const double quiet_s = 3;
     if (client->silent_s < quiet_s || client->probed)
         return;
-    Muster__AgentName name = MUSTER__AGENT_NAME__INIT;
-    name.name = MUSTER_AMS;
-    exchange talk = {.to = MUSTER_AMS,
-                     .act = ACT_QUERY,
-                     .request = REQUEST(DESCRIBE_AGENT, describe_agent, &name)};
-    client->probed = exchange_send(client, &talk, OWN_TOKEN, NULL) == MUSTER_OK;
+    client->comeback.bars++;
+    client->probed = exchange_greet(client, OWN_TOKEN, NULL) == MUSTER_OK;
+    client->comeback.bars--;
 }
 
 muster_status incoming_fetch(muster_client *client, double deadline_s, muster_error *error)
@@ -124,23 +148,34 @@ muster_status incoming_fetch(muster_client *client, double deadline_s, muster_er
     while (!connection_receive(client, &part)) {
         outgoing_flush(client);
         probe_if_silent(client);
+        if (client->comeback.is_away)
+            return comeback_await(client, deadline_s, error);
         double slice_end_s = fmin(deadline_s, connection_deadline(CONNECTION_SLICE_S));
         muster_status status = connection_await(client, client->bus, slice_end_s, error);
-        if (status != MUSTER_OK && (status != MUSTER_TIMEOUT || slice_end_s == deadline_s))
+        if (status != MUSTER_OK && !client->comeback.is_away &&
+            (status != MUSTER_TIMEOUT || slice_end_s == deadline_s))
             return status;
     }
     const uint8_t *bytes = zmq_msg_data(&part);
+    client->comeback.bars++;
     muster_status status =
         sort_envelope(client, (muster_span){bytes, bytes + zmq_msg_size(&part)}, error);
+    client->comeback.bars--;
     zmq_msg_close(&part);
+    if (client->comeback.lease_ran_out)
+        connection_lose(client, NULL);
     return status;
 }
 
 muster_status incoming_await_socket(muster_client *client, void *socket, double deadline_s,
                                     muster_error *error)
 {
-    for (;;) {
+    for (const uint64_t link = client->links;;) {
         outgoing_flush(client);
+        if (link != client->links || client->comeback.is_away) {
+            MUSTER_TRY(comeback_await(client, deadline_s, error));
+            return MUSTER_TIMEOUT;
+        }
         double slice_end_s = fmin(deadline_s, connection_deadline(CONNECTION_SLICE_S));
         muster_status status = connection_await(client, socket, slice_end_s, error);
         if (status != MUSTER_TIMEOUT)

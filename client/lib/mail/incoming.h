@@ -5,10 +5,16 @@
 
 #include "client/lib/mail/letter.h"
 
-/* Waits for one envelope, and sorts it. A MUSTER_TIMEOUT leaves `error` alone. */
+/* Sorts a message as if it had just come. */
+muster_status incoming_add(muster_client *client, const Muster__Message *message,
+                           muster_error *error);
+
+/* Waits for one envelope, and sorts it; or until a broken link is back. A MUSTER_TIMEOUT leaves
+ * `error` alone. */
 muster_status incoming_fetch(muster_client *client, double deadline_s, muster_error *error);
 
-/* As connection_await for another socket, but it attends to the bus while that is quiet. */
+/* As connection_await for another socket, but it attends to the bus while that is quiet.
+ * MUSTER_TIMEOUT also once a broken link is back. */
 muster_status incoming_await_socket(muster_client *client, void *socket, double deadline_s,
                                     muster_error *error);
 

@@ -11,9 +11,9 @@ typedef struct letter {
     struct {
         struct letter *older, *newer;
     } links[LETTER_ORDERS];
-    uint64_t serial;     /* The daemon's. */
-    uint64_t connection; /* Which of the client's connections that serial belongs to. */
-    uint64_t number;     /* Rises in the inbox. */
+    uint64_t serial; /* The daemon's. */
+    uint64_t link;   /* Which of the client's links that serial belongs to. */
+    uint64_t number; /* Rises in the inbox. */
     struct letter_queue *chains[LETTER_ORDERS]; /* Its queues in the inbox. */
     answer_header header;
     muster_message message; /* An answer: muster_free of it releases the letter. */

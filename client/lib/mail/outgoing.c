@@ -1,5 +1,6 @@
 #include "client/lib/mail/outgoing.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "client/lib/client.h"
@@ -13,6 +14,8 @@ static muster_status send_envelope(muster_client *client, muster_span messages, 
     head.version = MUSTER_PROTOCOL_VERSION;
     head.n_taken = client->untold.count;
     head.taken = client->untold.serials;
+    if (client->comeback.owes_session)
+        head.session = (ProtobufCBinaryData){MUSTER_SESSION_BYTES, client->comeback.session};
     size_t size = (size_t)(messages.end - messages.at);
     zmq_msg_t part;
     if (zmq_msg_init_size(&part, muster__envelope__get_packed_size(&head) + size) != 0)
@@ -21,22 +24,34 @@ static muster_status send_envelope(muster_client *client, muster_span messages, 
     memcpy(bytes + muster__envelope__pack(&head, bytes), messages.at, size);
     muster_status status = connection_send(client, &part, error);
     zmq_msg_close(&part);
-    if (status == MUSTER_OK)
+    if (status == MUSTER_OK) {
         client->untold.count = 0;
+        client->comeback.owes_session = false;
+    }
+    return status;
+}
+
+/* An envelope that the link did not take before it broke goes on the next. */
+static muster_status send_surely(muster_client *client, muster_span messages, muster_error *error)
+{
+    muster_status status = MUSTER_TIMEOUT;
+    while (status == MUSTER_TIMEOUT) {
+        MUSTER_TRY(comeback_await(client, INFINITY, error));
+        status = send_envelope(client, messages, error);
+    }
     return status;
 }
 
 /* Sends the batch if `status`, which is that of filling it, allows. Releases it in any case. */
 static muster_status send_batch(muster_client *client, muster_status status, message_batch *batch,
-                                muster_error *error)
+                                bool is_at_stake, muster_error *error)
 {
     if (status == MUSTER_OK)
         status = message_limit_check(client, batch->largest, error);
     muster_span rest = {batch->bytes, batch->size ? batch->bytes + batch->size : batch->bytes};
     while (status == MUSTER_OK && rest.at != rest.end) {
-        status = connection_check(client, error);
-        if (status == MUSTER_OK)
-            status = send_envelope(client, batch_cut(&rest), error);
+        status = send_surely(client, batch_cut(&rest), error);
+        client->comeback.mail_at_stake |= is_at_stake;
     }
     free(batch->bytes);
     return status;
@@ -46,7 +61,7 @@ muster_status outgoing_send(muster_client *client, const Muster__Message *messag
                             muster_error *error)
 {
     message_batch batch = {0};
-    return send_batch(client, batch_add_wire(&batch, message, error), &batch, error);
+    return send_batch(client, batch_add_wire(&batch, message, error), &batch, false, error);
 }
 
 /* What ends this ends the caller's next step too, which then reports it. */
@@ -60,8 +75,7 @@ void outgoing_flush(muster_client *client)
 const muster_message *outgoing_take(muster_client *client, letter *mail)
 {
     untold_serials *untold = &client->untold;
-    if (mail->serial && mail->connection == client->connections &&
-        untold->count < MAX_UNTOLD_SERIALS)
+    if (mail->serial && mail->link == client->links && untold->count < MAX_UNTOLD_SERIALS)
         untold->serials[untold->count++] = mail->serial;
     if (untold->count >= MAX_UNTOLD_SERIALS / 2) /* The other half is for when this fails. */
         outgoing_flush(client);
@@ -73,7 +87,7 @@ muster_status outgoing_post(muster_client *client, const muster_message *message
 {
     message_batch batch = {0};
     client->has_mailed = true;
-    return send_batch(client, batch_add(&batch, message, error), &batch, error);
+    return send_batch(client, batch_add(&batch, message, error), &batch, false, error);
 }
 
 muster_status outgoing_reply(muster_client *client, const muster_message *original,
@@ -87,7 +101,9 @@ muster_status outgoing_reply(muster_client *client, const muster_message *origin
     reply.in_reply_to = original->reply_with;
     reply.language = reply.language ? reply.language : original->language;
     reply.ontology = reply.ontology ? reply.ontology : original->ontology;
-    return outgoing_post(client, &reply, error);
+    MUSTER_TRY(outgoing_post(client, &reply, error));
+    client->comeback.mail_at_stake = true;
+    return MUSTER_OK;
 }
 
 static muster_status read_message(const muster_message *given, muster_message *message,
@@ -113,7 +129,7 @@ muster_status muster_send_many(muster_client *client, const muster_message *cons
             status = batch_add(&batch, &message, error);
     }
     client->has_mailed = true;
-    return send_batch(client, status, &batch, error);
+    return send_batch(client, status, &batch, true, error);
 }
 
 muster_status muster_send(muster_client *client, const muster_message *message, muster_error *error)

@@ -23,7 +23,7 @@ typedef struct {
 /* Whatever is sent takes the untold serials along. */
 muster_status outgoing_send(muster_client *client, const Muster__Message *message,
                             muster_error *error);
-/* For a message of this release. */
+/* For a message of this release, in a conversation that would hear of a broken link. */
 muster_status outgoing_post(muster_client *client, const muster_message *message,
                             muster_error *error);
 /* As muster_reply, for a reply of this release. */

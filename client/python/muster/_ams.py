@@ -1,7 +1,7 @@
 """What the AMS knows of agents: their descriptions, their states and their mail."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal, TypeAlias
 
 from ._errors import number_of
@@ -34,7 +34,7 @@ class Description:
 @dataclass(frozen=True, slots=True)
 class Sniffed:
     message: Message | None
-    """None if this only says how many were missed."""
+    """None if this only says how many were missed; with 0, that a broken link lost some."""
     time: datetime
     missed: int
     """How many were left out before this one, since the reader fell behind."""
@@ -90,5 +90,9 @@ def _sniffed_from(reply: Wire) -> Sniffed:
     return Sniffed(message, time_from(wire.time_ms), wire.missed)
 
 
+def _gap(_: Wire) -> Sniffed:
+    return Sniffed(None, datetime.now(UTC), 0)
+
+
 def sniff(ams: Office, names: list[str]) -> Subscription[Sniffed]:
-    return News(ams, {"sniff": {"agents": names}}, _sniffed_from, _SniffBox(ams.post.link))
+    return News(ams, {"sniff": {"agents": names}}, _sniffed_from, _SniffBox(ams.post.link), _gap)

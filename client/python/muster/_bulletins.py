@@ -1,7 +1,7 @@
 """Arrivals, congestion and stalls, as they happen."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
 from ._errors import Failed, Invalid
@@ -61,6 +61,8 @@ class Bulletin:
     congestion: Congestion | None
     stall: Summary | None
     """It lists at most 16,384 of the stuck."""
+    follows_gap: bool = False
+    """It is empty, and says that a broken link may have lost those before it."""
 
 
 def _congestion_from(wire: Wire) -> Congestion:
@@ -101,8 +103,12 @@ class Bulletins(News[Bulletin]):
         asked = dict.fromkeys(topics or _TOPICS, True)
         for topic in asked.keys() - _TOPICS:
             raise Invalid(f"there is no topic {topic!r}; choose from {', '.join(_TOPICS)}")
-        super().__init__(world, {"bulletins": asked}, self._read, _Tray(world.post.link))
+        super().__init__(world, {"bulletins": asked}, self._read, _Tray(world.post.link), self._gap)
         self._serial = self._agreement.bulletin.serial
+
+    def _gap(self, agreement: Wire) -> Bulletin:
+        self._serial = agreement.bulletin.serial - 1
+        return replace(self._read(agreement), follows_gap=True)
 
     def _read(self, reply: Wire) -> Bulletin:
         wire = reply.bulletin

@@ -1,7 +1,10 @@
 """Finds the daemon, by the rules of the `muster` command."""
 
+import math
 import os
 import re
+import threading
+import time
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -15,6 +18,8 @@ Socket: TypeAlias = "zmq.Socket[bytes]"
 
 _HANDSHAKE_MS = 4000
 _LONGEST_PATH = 107
+_USUAL_RECONNECT_S = 60.0
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.02, 0.5
 _HANDSHAKE_FAILURES = (
     zmq.EVENT_HANDSHAKE_FAILED_AUTH
     | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
@@ -34,9 +39,14 @@ class Line:
     monitor: Socket  # After the handshake, any news on it is bad news.
 
     def close(self) -> None:
-        self.socket.disable_monitor()
-        self.monitor.close(linger=0)
-        self.socket.close()
+        if not self.socket.closed:
+            self.socket.disable_monitor()
+            self.monitor.close(linger=0)
+            self.socket.close()
+
+
+class _UnknownKey(Refused):
+    """Any other hanging up may be that of a daemon, or a relay, that is not ready."""
 
 
 def _not_an_endpoint(endpoint: str) -> Invalid:
@@ -63,7 +73,7 @@ def _turned_away(line: Line, news: int) -> Refused:
             "give your key and the server's"
         )
     if news == zmq.EVENT_HANDSHAKE_FAILED_AUTH:
-        return Refused(
+        return _UnknownKey(
             f"the daemon at {line.endpoint} does not allow your key; its operator must put your "
             "NAME.key in the folder of --keys, and send it SIGHUP"
         )
@@ -91,7 +101,7 @@ def open_line(kind: int, endpoint: str, keys: Keys | None, options: dict[int, in
     socket: Socket = zmq.Context.instance().socket(kind)
     socket.linger = 0
     socket.ipv6 = "[" in endpoint
-    socket.reconnect_ivl = -1  # A daemon that came back would know nothing of the old one's agents.
+    socket.reconnect_ivl = -1  # ZeroMQ would come back unnoticed, to a daemon that knows nothing.
     for option, value in (options | (keys.options() if keys else {})).items():
         socket.set(option, value)
     events = zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED | zmq.EVENT_CLOSED
@@ -113,6 +123,15 @@ def locate_stream(bus: str, told: str) -> str:
     return told
 
 
+def _is_forbidden(endpoint: str) -> bool:
+    path = endpoint.removeprefix("ipc://")
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return not os.access(path, os.W_OK)
+
+
 def dial(endpoint: str | None, keys: Keys | None) -> Line:
     if endpoint is None:
         endpoint = os.environ.get("MUSTER_CONNECT") or None
@@ -127,6 +146,39 @@ def dial(endpoint: str | None, keys: Keys | None) -> Line:
         except Invalid:
             if endpoint is not None:
                 raise
+    if _is_forbidden(places[-1]):
+        raise Unavailable(f"you may not use the socket {places[-1]}; join the group that owns it")
     raise Unavailable(
         f"no daemon answers at {' or '.join(places)}; start musterd there, or use private_daemon()"
     )
+
+
+def patience_from(given: float | None) -> float:
+    """How long to try when the link breaks."""
+    chosen = os.environ.get("MUSTER_RECONNECT") or _USUAL_RECONNECT_S if given is None else given
+    try:
+        seconds = float(chosen)
+    except ValueError:
+        seconds = math.nan
+    if not seconds >= 0:
+        name = "MUSTER_RECONNECT" if given is None else "reconnect_s"
+        raise Invalid(f"{name} must be a number of seconds, from 0, not {chosen!r}")
+    return seconds
+
+
+def redial(old: Line, patience_s: float, given_up: threading.Event) -> Line:
+    end, pause_s = time.monotonic() + patience_s, _FIRST_PAUSE_S
+    while not given_up.wait(max(0, min(pause_s, end - time.monotonic()))):
+        is_last = time.monotonic() >= end
+        try:
+            return open_line(zmq.DEALER, old.endpoint, old.keys, _BUS_OPTIONS)
+        except _UnknownKey as error:
+            raise Refused(str(error)) from None
+        except (Unavailable, Refused):
+            if is_last:
+                raise Unavailable(
+                    f"lost the daemon at {old.endpoint}, and could not reach it again within "
+                    f"{patience_s:g} s"
+                ) from None
+        pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
+    raise Unavailable(f"lost the daemon at {old.endpoint}, and was closed before it was back")

@@ -49,6 +49,8 @@ class Changes:
     """New or modified. At first, all that match already."""
     gone: tuple[Entry, ...]
     """Deregistered, expired or no longer matching."""
+    afresh: bool = field(default=False, compare=False)
+    """No others match: so at first, and again after a broken link."""
 
 
 def _lists(owner: Any) -> dict[str, Any]:
@@ -105,7 +107,7 @@ def _unpack(wire: Wire) -> Entry:
 
 def _changes_from(reply: Wire) -> Changes:
     wire = reply.entry_changes
-    return Changes(tuple(map(_unpack, wire.matching)), tuple(map(_unpack, wire.gone)))
+    return Changes(tuple(map(_unpack, wire.matching)), tuple(map(_unpack, wire.gone)), wire.afresh)
 
 
 class Directory:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("muster")
 
+LINK_BROKEN = "link-broken"  # The `exception` of what a connection says once it is back.
+
 
 class Error(Exception):
     """The base of all that this package raises."""
@@ -43,7 +45,7 @@ class Failed(Error):
 
 
 class Unavailable(Error, ConnectionError):
-    """There is no daemon, or it has ended."""
+    """There is no daemon, it has ended, or something was lost while the link to it was broken."""
 
 
 class Timeout(Error, TimeoutError):

@@ -3,6 +3,7 @@
 import threading
 import weakref
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +12,14 @@ from numpy.typing import NDArray
 
 from . import _schema
 from ._dial import locate_stream, open_line
-from ._errors import Closed, Invalid, error_from
+from ._errors import Closed, Error, Invalid, Refused, Unavailable, error_from
 from ._exchange import Office, Subscription
 from ._mailbox import Deadline
 from ._post import Post
 
 _WAITING_FRAMES = 8  # A frame of a million people is 12 MB.
 _LOOK_AROUND_S = 0.1  # How soon a wait notices a cancellation, or the connection's end.
+_SILENCE_S = 10.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,20 +46,14 @@ class Frames(Subscription[Frame]):
         topic = watch.SerializeToString()
         if len(topic) > 255:
             raise Invalid("no world or floor has so long a name")
-        told = Office(post, "ams").query(platform={}).platform.stream_endpoint
-        endpoint = locate_stream(post.link.endpoint, told)
-        self._link = post.link
+        self._post, self._topic = post, bytes([len(topic)]) + topic
         self._serial = 0
         self._cancelled = False
         self._parts: deque[bytes] = deque()  # The floors of a message that are yet to be taken.
         self._turn = threading.Lock()  # A socket is for one thread at a time.
-        wanted = bytes([len(topic)]) + topic
-        line = open_line(
-            zmq.SUB, endpoint, post.link.keys, {zmq.RCVHWM: _WAITING_FRAMES, zmq.SUBSCRIBE: wanted}
-        )
-        self._socket = line.socket
-        self._close = weakref.finalize(self, line.close)
-        self._close.atexit = False  # Another thread may still be using it then.
+        self._returns = post.link.returns
+        self._patience_s = _SILENCE_S
+        self._subscribe()
         # Once it is here, the daemon has the subscription and nothing that follows is missed.
         self._first = [self._next(Deadline(None))]
 
@@ -71,20 +67,56 @@ class Frames(Subscription[Frame]):
         with self._turn:
             self._close()
 
+    def _subscribe(self) -> None:
+        link = self._post.link
+        told = Office(self._post, "ams").query(platform={}).platform.stream_endpoint
+        returns = link.returns
+        options: dict[int, int | bytes] = {zmq.RCVHWM: _WAITING_FRAMES, zmq.SUBSCRIBE: self._topic}
+        self._line = open_line(zmq.SUB, locate_stream(link.endpoint, told), link.keys, options)
+        self._close = weakref.finalize(self, self._line.close)
+        self._close.atexit = False  # Another thread may still be using it then.
+        if returns != self._returns:  # It may be another daemon, with its own count.
+            self._serial = 0
+        self._returns, self._silent_s = returns, 0.0
+
+    def _mend(self) -> None:
+        """The daemon repeats itself every second, so silence means that the stream's own link has
+        broken, or else that a frame takes very long to cross it."""
+        link = self._post.link
+        silent = self._silent_s >= self._patience_s
+        if not link.away and (silent or link.returns != self._returns):
+            self._patience_s *= 2 if silent else 1
+            close_old = self._close
+            with suppress(Unavailable, Refused):  # The bus will tell what has become of the daemon.
+                self._subscribe()
+                close_old()
+
+    def _judge(self, end: Error) -> None:
+        """Returns if it was the daemon's end, and another has taken its place."""
+        if isinstance(end, Unavailable) and self._post.link.would_return:
+            Office(self._post, "ams").query(platform={})
+            if self._post.link.returns != self._returns:
+                return
+        raise end
+
     def _next(self, deadline: Deadline) -> Frame:
         while True:
             with self._turn:
                 if self._cancelled:
                     raise Closed("the subscription was cancelled")
-                self._link.check()
-                wait_ms = int(1000 * max(0, min(deadline.left(), _LOOK_AROUND_S)))
-                if not self._parts and self._socket.poll(wait_ms):
-                    self._parts += self._socket.recv_multipart()[1:]
+                self._post.link.check()
+                if not self._parts:
+                    self._mend()
+                    wait_s = max(0, min(deadline.left(), _LOOK_AROUND_S))
+                    self._silent_s += wait_s
+                    if self._line.socket.poll(int(1000 * wait_s)):
+                        self._parts += self._line.socket.recv_multipart()[1:]
+                        self._silent_s = 0
                 if self._parts:
                     wire = _schema.Frame.FromString(self._parts.popleft())
                     if wire.HasField("end"):
-                        raise error_from(wire.end)
-                    if wire.serial > self._serial:  # The latest frame is repeated.
+                        self._judge(error_from(wire.end))
+                    elif wire.serial > self._serial:  # The latest frame is repeated.
                         self._serial = wire.serial
                         return _frame_from(wire)
                     continue

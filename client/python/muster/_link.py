@@ -5,11 +5,11 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from typing import Protocol
 
 import zmq
 
-from ._dial import Line
+from ._dial import Line, redial
 from ._errors import Closed, Error, Failed, Invalid, Unavailable
 from ._schema import Envelope, Wire
 
@@ -24,6 +24,20 @@ _BEATS_TO_PROBE, _BEATS_TO_GIVE_UP = 2, 10
 
 def limit_named(size: int) -> str:
     return f"the limit of {size >> 20} MiB in a message (musterd's limits.message_mib)"
+
+
+class Broken(Unavailable):
+    """Ends the present line, though another may take its place."""
+
+
+class Listener(Protocol):
+    """The link's thread calls these with the lock held, so they must not wait."""
+
+    def on_message(self, message: Wire) -> None: ...
+    def may_return(self) -> bool: ...
+    def on_break(self) -> None: ...
+    def on_return(self) -> None: ...
+    def on_end(self, why: Error) -> None: ...
 
 
 class _Silence:
@@ -47,24 +61,22 @@ class _Silence:
 class Link:
     """Sends at once; what piles up meanwhile shares an envelope.
 
-    `lock` guards all of a connection's state. The link's thread holds it while it calls
-    `on_message` and `on_end`, which therefore must not wait. `probe` is a question for a daemon
-    that has been silent.
+    `lock` guards all of a connection's state. `probe` is a question for a daemon that has been
+    silent. A link that breaks is dialled again for `patience_s`.
     """
 
-    def __init__(
-        self,
-        line: Line,
-        probe: Wire,
-        on_message: Callable[[Wire], None],
-        on_end: Callable[[Error], None],
-    ) -> None:
+    def __init__(self, line: Line, probe: Wire, listener: Listener, patience_s: float) -> None:
         self.lock = threading.RLock()
         self.end: Error | None = None
         self.endpoint, self.keys = line.endpoint, line.keys
-        self._line, self._on_message, self._on_end = line, on_message, on_end
         self.message_limit = USUAL_MESSAGE_LIMIT  # Until the daemon has told its own.
-        self._probe = probe
+        self.away = False
+        self.returns = 0
+        self._line, self._probe, self._listener = line, probe, listener
+        # An abstract socket is a private daemon's, and after its death anyone could take the name.
+        self._patience_s = 0 if line.endpoint.startswith("ipc://@") else patience_s
+        self._session: bytes = Envelope(session=os.urandom(16)).SerializeToString()
+        self._leaving = threading.Event()
         self._room = threading.Condition(self.lock)
         self._outgoing: deque[bytes] = deque()  # Envelopes, which merge when they are joined.
         self._outgoing_bytes = 0
@@ -75,11 +87,21 @@ class Link:
         self._thread = threading.Thread(target=self._serve, name="muster", daemon=True)
 
     def start(self) -> None:
+        if self._patience_s:
+            self._queue(self._session)
         self._thread.start()
 
     @property
     def inherited(self) -> bool:
         return self._process != os.getpid()
+
+    @property
+    def would_return(self) -> bool:
+        return bool(self._patience_s) and not self._leaving.is_set() and self._listener.may_return()
+
+    def begin_leaving(self) -> None:
+        """From here on, a broken link is the end."""
+        self._leaving.set()
 
     def check(self) -> None:
         if self.end:
@@ -89,7 +111,7 @@ class Link:
         if self.inherited:
             raise Closed("a connection does not survive fork(); connect again in this process")
         with self.lock:
-            while self._outgoing_bytes > _WAITING_BYTES and not self.end:
+            while (self.away or self._outgoing_bytes > _WAITING_BYTES) and not self.end:
                 self._room.wait()
             self.check()
 
@@ -111,9 +133,10 @@ class Link:
         with self.lock:
             if not self.end:
                 self._ring()
+                self._leaving.set()
                 self.end = why
                 self._room.notify_all()
-                self._on_end(why)
+                self._listener.on_end(why)
 
     def close(self) -> None:
         self.stop(Closed("the connection is closed"))
@@ -167,7 +190,7 @@ class Link:
         with self.lock:
             for message in envelope.messages:
                 if not self.end:
-                    self._on_message(message)
+                    self._listener.on_message(message)
 
     def _pump(self) -> None:
         bus, monitor = self._line.socket, self._line.monitor
@@ -187,15 +210,37 @@ class Link:
             elif silence.beat() and silence.beats == _BEATS_TO_PROBE:
                 self.send(self._probe)
             elif monitor in ready or silence.beats >= _BEATS_TO_GIVE_UP:
-                raise Unavailable(
+                raise Broken(
                     f"lost the daemon at {self.endpoint}: it has ended, or no longer answers"
                 )
             unsent = self._flush(unsent)
             poller.modify(bus, zmq.POLLIN | zmq.POLLOUT if unsent else zmq.POLLIN)
 
+    def _come_back(self, why: Broken) -> None:
+        with self.lock:
+            if not self.would_return:
+                raise Unavailable(str(why))
+            self.away = True
+            self._listener.on_break()
+        self._line.close()
+        self._line = redial(self._line, self._patience_s, self._leaving)
+        with self.lock:  # What has piled up is either sent anew, or told of as lost.
+            self._outgoing.clear()
+            self._taken.clear()
+            self._outgoing_bytes = 0
+            self._queue(self._session)
+            self.away = False
+            self.returns += 1
+            self._listener.on_return()
+            self._room.notify_all()
+
     def _serve(self) -> None:
         try:
-            self._pump()
+            while not self.end:
+                try:
+                    self._pump()
+                except Broken as why:
+                    self._come_back(why)
         except Error as error:
             self.stop(error)
         except Exception as error:  # Whatever it is, nobody may be left waiting.

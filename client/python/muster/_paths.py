@@ -170,7 +170,7 @@ def _ask(world: Office, query: dict[str, Any]) -> Wire:
     try:
         return exchange.next()
     except KeyboardInterrupt:  # A query that nobody awaits would hold up all later ones.
-        exchange.say("cancel")
+        exchange.cancel()
         raise
 
 

@@ -9,7 +9,7 @@ from typing import Self
 from . import _ams, _seats
 from ._agent import Agent
 from ._ams import Description, Sniffed, State, Transition
-from ._dial import dial
+from ._dial import dial, patience_from
 from ._directory import Directory
 from ._document import Document, Words
 from ._exchange import Office, Subscription
@@ -21,14 +21,22 @@ from ._world import World, world_name
 
 
 def connect(
-    endpoint: str | None = None, *, key: KeyFile | None = None, server_key: KeyFile | None = None
+    endpoint: str | None = None,
+    *,
+    key: KeyFile | None = None,
+    server_key: KeyFile | None = None,
+    reconnect_s: float | None = None,
 ) -> "Platform":
     """Connects to the endpoint; by default to $MUSTER_CONNECT, or else where musterd listens.
 
     A daemon with keys takes, over TCP, your NAME.key_secret and its own server.key; by default
     $MUSTER_KEY and $MUSTER_SERVER_KEY.
+
+    If the link breaks, it tries for `reconnect_s` to get it back; by default $MUSTER_RECONNECT, or
+    else 60.
     """
-    return Platform(Post(dial(endpoint, load_keys(key, server_key))))
+    patience_s = patience_from(reconnect_s)
+    return Platform(Post(dial(endpoint, load_keys(key, server_key)), patience_s))
 
 
 class Platform:
@@ -73,6 +81,7 @@ class Platform:
         atexit.unregister(self.close)
         if self._post.link.inherited:
             return
+        self._post.link.begin_leaving()
         try:
             _seats.deregister_all(self._post)
         finally:

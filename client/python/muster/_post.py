@@ -6,11 +6,14 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 from weakref import WeakValueDictionary
 
+from . import _renewal
 from ._dial import Line
 from ._errors import Closed, Error, Failed, log
-from ._link import Link
+from ._ledger import Ledger
+from ._link import Broken, Link
 from ._mailbox import Filter, Mailbox
 from ._message import ACTS, PROTOCOLS, answering, pack, platform_error, platform_reply, unpack
 from ._schema import Request, Wire, words
@@ -32,19 +35,29 @@ class Claim:
     mailbox: Mailbox | None = None  # Where `put` keeps them, if it does.
 
 
+class Question(Protocol):
+    """One to the platform's agents, for as long as somebody cares for its answers."""
+
+    answers: Mailbox
+
+    def hear(self, answer: Wire) -> None: ...
+    def renew(self) -> None: ...
+
+
 class Post:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, patience_s: float) -> None:
         self._token = os.urandom(6).hex()
         self._numbers = itertools.count(1)
         question = Request(describe_agent={"name": "ams"}).SerializeToString()
         probe = pack("", "ams", "query-ref", question, self.new_exchange("query-ref"))
-        self.link = Link(line, probe, self._sort, self._end)
+        self.link = Link(line, probe, self, patience_s)
         self.lock = self.link.lock
         self.platform = ""
         self.seats: dict[str, Seat] = {}
         self.with_mail: OrderedDict[Seat, None] = OrderedDict()  # Some may be empty by now.
         self.mail_came = threading.Condition(self.lock)
-        self.exchanges: WeakValueDictionary[str, Mailbox] = WeakValueDictionary()
+        self.exchanges: WeakValueDictionary[str, Question] = WeakValueDictionary()
+        self.ledger = Ledger()
         self.departures = threading.Lock()  # Two threads must not deregister one agent.
         self.link.start()
 
@@ -66,10 +79,12 @@ class Post:
     def full_name(self, name: str) -> str:
         return name if "@" in name else f"{name}@{self.platform}"
 
-    def _sort(self, message: Wire) -> None:
+    def on_message(self, message: Wire) -> None:
         if not message.serial and self.made(message.conversation_id, EXCHANGE):
-            if answers := self.exchanges.get(message.conversation_id):
-                answers.put(message)
+            if exchange := self.exchanges.get(message.conversation_id):
+                exchange.hear(message)
+        elif not message.serial and self.made(message.conversation_id, _renewal.RENEWAL):
+            _renewal.hear(self, message)
         elif seat := self.seats.get(message.delivered_to):
             seat.deliver(message)
         elif message.serial:
@@ -80,9 +95,21 @@ class Post:
                 raise Failed(f"the daemon gave up on this connection's mail: {error}")
             log.warning("mail was not delivered: %s", error)
 
-    def _end(self, why: Error) -> None:
-        for answers in self.exchanges.values():
-            answers.notify()
+    def may_return(self) -> bool:
+        """A transient world ends with the link, and its name may then be given to another's."""
+        return not self.ledger.transient_worlds
+
+    def on_break(self) -> None:
+        _renewal.note_break(self)
+
+    def on_return(self) -> None:
+        _renewal.renew(self)
+
+    def on_end(self, why: Error) -> None:
+        if self.link.away and any(seat.mail_at_stake for seat in self.seats.values()):
+            log.warning("mail that was on its way may have been lost: %s", why)
+        for exchange in self.exchanges.values():
+            exchange.answers.notify()
         for seat in list(self.seats.values()):
             seat.vacate(why)
         self.mail_came.notify_all()
@@ -91,13 +118,14 @@ class Post:
 class Seat:
     """A registered agent's place at the connection. Its users hold the lock."""
 
-    __slots__ = ("changes", "claims", "mailbox", "name", "post")
+    __slots__ = ("changes", "claims", "mail_at_stake", "mailbox", "name", "post")
 
     def __init__(self, post: Post, name: str) -> None:
         self.post, self.name = post, name
         self.mailbox = Mailbox(post.link)
         self.claims: dict[str, list[Claim]] = {}
         self.changes = 0  # Of its life-cycle state.
+        self.mail_at_stake = False  # A broken link may have lost some.
 
     @property
     def registered(self) -> bool:
@@ -141,6 +169,7 @@ class Seat:
         """The daemon knows the agent no more."""
         if self.registered:
             del self.post.seats[self.name]
+            self.post.ledger.forget(self.name)
         self.wind_up(why)
         self.post.with_mail.pop(self, None)
         unread = [error for error in map(platform_error, self.mailbox.letters) if error]
@@ -155,7 +184,12 @@ class Seat:
         reply = platform_reply(message) if message.protocol == "muster-life-cycle" else None
         if reply is None or not reply.HasField("agent"):
             return False
+        link = self.post.link
+        lapsed = message.conversation_id == "muster-lease"
+        if lapsed and link.endpoint.startswith("tcp://") and link.would_return:
+            raise Broken("the link was cut for longer than its lease")
         self.note_change()
+        self.post.ledger.note_state(self.name, reply.agent.state)
         if _STATES.get(reply.agent.state) == "removed":
             self.vacate(Closed(f"{self.name} was removed from the platform"))
         return True

@@ -38,12 +38,14 @@ def say(seat: Seat, message: Wire) -> None:
     link.await_room()
     with link.lock:
         seat.mailbox.check()
+        seat.mail_at_stake = True
         link.send(message)
 
 
 def last_word(seat: Seat, message: Wire) -> None:
     """Never waits, and says nothing for an agent that the daemon no longer knows."""
     if seat.registered:
+        seat.mail_at_stake = True
         seat.post.link.send(message)
 
 
@@ -59,6 +61,7 @@ def say_with_receipt(seat: Seat, message: Wire) -> None:
 
     claim = Claim(message.conversation_id, is_report, reports.put, reports.close, reports)
     errors: list[Error] = []
+    seat.post.link.await_room()  # Or the link's return would end the claim.
     try:
         with seat.post.lock:
             seat.claim(claim)

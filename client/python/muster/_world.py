@@ -190,7 +190,7 @@ class World:
         Office(self._post, "ams").request(destroy_world={"name": self.name})
 
     def _run_ends(self) -> Subscription[None]:
-        return News(self._office, {"run_ends": {}}, lambda _: None)
+        return News(self._office, {"run_ends": {}}, lambda _: None, gap=lambda _: None)
 
     def _await_rest(self, ends: Subscription[None], deadline: Deadline) -> Summary:
         while self.status().status == "running":

@@ -10,14 +10,15 @@
 
 muster_error error;
 muster_client *here, *there;
+char endpoint[64];
 
 static pid_t musterd;
+static char folder[] = "/tmp/muster-test-XXXXXX";
 static MUSTER_ARRAY(const void *) answers;
 
-static void start(void)
+void start_daemon(void)
 {
-    char endpoint[64], line[128];
-    snprintf(endpoint, sizeof endpoint, "ipc://@muster-test-%d", getpid());
+    char line[128];
     const char *program = getenv("MUSTERD");
     int ready[2];
     ck_assert_msg(program && pipe(ready) == 0, "MUSTERD must name the daemon");
@@ -30,6 +31,21 @@ static void start(void)
     }
     close(ready[1]);
     ck_assert_int_gt(read(ready[0], line, sizeof line), 0);
+}
+
+void end_daemon(int signal_number)
+{
+    int end = 0;
+    kill(musterd, signal_number);
+    waitpid(musterd, &end, 0);
+    ck_assert_int_eq(end, signal_number == SIGKILL ? SIGKILL : 0);
+}
+
+static void start(void)
+{
+    if (!*endpoint)
+        snprintf(endpoint, sizeof endpoint, "ipc://@muster-test-%d", getpid());
+    start_daemon();
     assert_ok(muster_client_create(&here, &error));
     assert_ok(muster_client_create(&there, &error));
     assert_ok(muster_connect(here, endpoint, &error));
@@ -43,10 +59,26 @@ static void stop(void)
     for (size_t i = 0; i < answers.count; i++)
         muster_free(answers.items[i]);
     answers.count = 0;
-    int end = 0;
-    kill(musterd, SIGTERM);
-    waitpid(musterd, &end, 0);
-    ck_assert_int_eq(end, 0);
+    end_daemon(SIGTERM);
+    *endpoint = '\0';
+}
+
+static void start_lasting(void)
+{
+    ck_assert_ptr_nonnull(mkdtemp(folder));
+    snprintf(endpoint, sizeof endpoint, "ipc://%s/bus", folder);
+    start();
+}
+
+static void stop_lasting(void)
+{
+    stop();
+    rmdir(folder);
+}
+
+void use_lasting_daemon(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, start_lasting, stop_lasting);
 }
 
 void use_live_daemon(TCase *tests)

@@ -13,6 +13,11 @@ extern muster_client *here, *there;
 
 /* Gives each test of the case its own. */
 void use_live_daemon(TCase *tests);
+/* Likewise, on a socket file at `endpoint`, to which clients come back. */
+void use_lasting_daemon(TCase *tests);
+extern char endpoint[];
+void start_daemon(void);
+void end_daemon(int signal_number);
 
 #define ENROL(client, ...)                                                                         \
     assert_ok(muster_register_agents(client, (const char *[]){__VA_ARGS__},                        \

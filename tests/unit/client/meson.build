@@ -19,7 +19,7 @@ live_dep = declare_dependency(
   link_with: static_library('live', 'live.c', dependencies: [unit_dep, libmuster_dep]),
   dependencies: [unit_dep, libmuster_dep])
 
-foreach name : ['mail', 'conversations', 'services', 'paths']
+foreach name : ['mail', 'conversations', 'services', 'paths', 'comeback']
   test('library_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: live_dep),
     env: {'MUSTERD': musterd.full_path()}, depends: musterd, timeout: 300)
 endforeach
