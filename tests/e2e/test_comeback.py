@@ -176,10 +176,11 @@ def test_python_follows_a_world_over_a_cut(relay, far, near):
         assert running.result(HANG_S).time_s == 1
     assert news.receive(HANG_S).follows_gap
     assert path.receive(HANG_S).length == length
-    assert world.run(until_s=20).agents == 1
+    end = world.run(until_s=20)
+    assert end.agents == 1
     assert trip.result(HANG_S).site == "east"
     assert len(news.receive(HANG_S).arrivals) == 1
-    assert any(frame.time_s == 20 for frame in frames)
+    assert any(frame.time_s == end.time_s for frame in frames)
 
 
 def test_python_puts_back_what_its_lease_has_ended(relay, far, near):

@@ -76,7 +76,7 @@ def test_an_evacuation_is_scripted_through_a_cut_link(namespaces, muster, start_
     musterd = ["netns", "exec", namespaces[0], BUILD / "daemon/musterd", "--backend", "cpu"]
     listen, local = ["--listen", f"tcp://*:{PORT}"], f"ipc://{scratch}/bus"
     assert "--keys DIR" in ip(*musterd, *listen, code=2).stderr
-    assert "without a key" in ip(*musterd, "--keys", allowed, "--mtp", f"{SERVER}:1", code=2).stderr
+    assert "has no keys" in ip(*musterd, "--keys", allowed, "--mtp", f"{SERVER}:1", code=2).stderr
     start_daemon(*musterd, *listen, "--listen", local, "--keys", allowed, program=IP)
     afar, endpoint = ["netns", "exec", namespaces[1]], f"tcp://{SERVER}:{PORT}"
 
