@@ -128,8 +128,8 @@ def test_an_evacuation_is_scripted_through_a_cut_link(namespaces, muster, start_
     wait_until(lambda: not agents())
     ip("-n", namespaces[0], "link", "set", "wire", "up")
 
-    assert any(not json.loads(line)["agents"] for line in watcher.stdout)
     assert json.loads(ip.finish(script).stdout) == undisturbed | {"gaps": 1}
+    assert any(not json.loads(line)["agents"] for line in watcher.stdout)
     wait_until(lambda: agents() == {"lookout"})
     for line in ("world run hall", "world destroy hall"):
         assert "belongs to another" in ip(*by("ben", line), code=1).stderr
