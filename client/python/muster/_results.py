@@ -27,6 +27,8 @@ class Status:
     """Who is bound nowhere, and so is not waited for."""
     met: int
     """Which condition ended the last run, counting from 1; or 0."""
+    notice: str
+    """Usually "". Or that it is being restored, cannot be, or comes from another release."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +105,7 @@ def seconds(time_s: float) -> float:
 def _progress(wire: Wire) -> dict[str, Any]:
     counts = {
         key: getattr(wire, key)
-        for key in ("steps", "agents", "arrived", "removed", "roaming", "met")
+        for key in ("steps", "agents", "arrived", "removed", "roaming", "met", "notice")
     }
     status = _STATUSES.get(wire.status, "stopped")
     return {"status": status, "time_s": seconds(wire.time_s), **counts}
