@@ -6,6 +6,7 @@ import re
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 import zmq
@@ -126,7 +127,7 @@ def locate_stream(bus: str, told: str) -> str:
 def _is_forbidden(endpoint: str) -> bool:
     path = endpoint.removeprefix("ipc://")
     try:
-        os.stat(path)
+        Path(path).stat()
     except OSError as error:
         return isinstance(error, PermissionError)
     return not os.access(path, os.W_OK)
