@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *or_abort(void *memory)
 {
@@ -19,8 +20,13 @@ void *muster_alloc(size_t count, size_t size)
 
 void *muster_alloc_aligned(size_t size)
 {
-    const size_t line = 64, whole_lines = (size / line + 1) * line;
-    return memset(or_abort(aligned_alloc(line, whole_lines)), 0, whole_lines);
+    /* The columns of a large table lie on more pages than the processor can keep track of. */
+    const size_t line = 64, huge_page = (size_t)2 << 20;
+    const size_t unit = size >= huge_page / 2 ? huge_page : line, whole = (size / unit + 1) * unit;
+    void *memory = or_abort(aligned_alloc(unit, whole));
+    if (unit == huge_page)
+        madvise(memory, whole, MADV_HUGEPAGE); /* A wish: all works without. */
+    return memset(memory, 0, whole);
 }
 
 void *muster_resize(void *items, size_t count, size_t size)
