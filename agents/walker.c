@@ -270,7 +270,7 @@ MUSTER_FN void mind_gap(muster_self *me, muster_neighbour other)
                        muster_dot(muster_scale(heading, 1.0f - own_share), other.velocity);
     float following = muster_quick_max(gap * me->pace_per_gap, keeping_up);
     float passing = gap * (1.0f / muster_max(PASSING_SHARE * me->time_gap, 2.0f * me->dt));
-    float pace = muster_quick_min(passing, muster_choose(in_way, following, INFINITY));
+    float pace = muster_choose(in_way, muster_quick_min(passing, following), passing);
     /* Those behind set no limit. This takes fewer instructions than a choice. */
     float behind = me->speed + muster_dot(muster_scale(heading, -1e9f), other.offset);
     me->pace = muster_quick_min(me->pace, muster_quick_max(pace, behind));

@@ -11,7 +11,7 @@ static void list_ghosts(muster_surveyor *surveyor, const muster_tick *tick, uint
 {
     const muster_portal *portal = &tick->scene.stairways.portals[index];
     muster_block *block = &surveyor->block;
-    const float reach = muster_batch_reach(&tick->scene.batches[block->batch]);
+    const float range = tick->scene.batches[block->batch].range;
     uint32_t looking = 0;
     for (uint32_t rest = block->lanes; rest; rest &= rest - 1)
         if (muster_looks_into(&tick->scene, index, position_of(tick, block, rest)))
@@ -23,13 +23,13 @@ static void list_ghosts(muster_surveyor *surveyor, const muster_tick *tick, uint
         uint32_t seen_by = 0;
         for (uint32_t rest = looking; rest; rest &= rest - 1) {
             const muster_vec2 here = position_of(tick, block, rest), way = muster_sub(there, here);
-            if (muster_dot(way, way) < reach * reach && muster_portal_shows(portal, here, there))
+            if (muster_dot(way, way) < range * range && muster_portal_shows(portal, here, there))
                 seen_by |= rest & -rest;
         }
-        const size_t needed = (size_t)block->neighbour_count + 1 + MUSTER_MAX_LANES;
-        if (needed > surveyor->capacity)
-            muster_surveyor_reserve(surveyor, needed);
+        muster_surveyor_make_room(surveyor, 1);
         block->neighbours[block->neighbour_count] = ghost;
+        block->x[block->neighbour_count] = there.x;
+        block->y[block->neighbour_count] = there.y;
         block->seen_by[block->neighbour_count] = seen_by;
         block->neighbour_count += seen_by != 0;
     }
@@ -37,14 +37,13 @@ static void list_ghosts(muster_surveyor *surveyor, const muster_tick *tick, uint
 
 void muster_glimpse(muster_surveyor *surveyor, const muster_tick *tick)
 {
-    uint64_t *listed_in = surveyor->listed_in + tick->scene.walls.count;
     for (uint32_t rest = surveyor->block.lanes; rest; rest &= rest - 1) {
         muster_bucket near = muster_index_near(&tick->scene.stairways.index,
                                                position_of(tick, &surveyor->block, rest));
         for (const uint32_t *item = near.begin; item < near.end; item++) {
-            if (tick->ghosts[*item] && listed_in[*item] != surveyor->serial)
+            if (tick->ghosts[*item] && surveyor->glimpsed_in[*item] != surveyor->serial)
                 list_ghosts(surveyor, tick, *item);
-            listed_in[*item] = surveyor->serial;
+            surveyor->glimpsed_in[*item] = surveyor->serial;
         }
     }
 }

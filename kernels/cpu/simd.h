@@ -46,4 +46,33 @@ static const _Alignas(64) uint32_t muster_lane_bit[MUSTER_MAX_LANES] = {
     1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768,
 };
 
+/* The lane's bit, or 0. */
+MUSTER_FN uint32_t muster_lane_if(bool condition, size_t lane)
+{
+    return muster_lane_bit[lane] & (0u - (uint32_t)condition);
+}
+
+/* `count`, rounded up so that a loop has no scalar rest. */
+MUSTER_FN size_t muster_whole_vectors(size_t count, size_t width)
+{
+    return (count + width - 1) & ~(width - 1);
+}
+
+/* Words are moved as these where the next to read them is a vector. Stored in smaller pieces, as
+ * gcc's memcpy does, they would first have to reach the cache. */
+typedef uint32_t __attribute__((vector_size(32), aligned(4), may_alias)) muster_eight_words;
+typedef uint32_t __attribute__((vector_size(64), aligned(4), may_alias)) muster_sixteen_words;
+
+/* `count` is a constant, and a multiple of 8. */
+MUSTER_FN void muster_copy_words(void *to, const void *from, size_t count)
+{
+    if (count == 16) {
+        *(muster_sixteen_words *)to = *(const muster_sixteen_words *)from;
+        return;
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count / 8; i++)
+        ((muster_eight_words *)to)[i] = ((const muster_eight_words *)from)[i];
+}
+
 #endif

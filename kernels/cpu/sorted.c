@@ -1,14 +1,16 @@
 #include "kernels/cpu/sorted.h"
 
+#include "base/memory.h"
 #include "kernels/body/stages.h"
-#include "kernels/cpu/glimpse.h"
+#include "kernels/cpu/survey.h"
 
-enum { PREFETCHED_ROWS = 32 };
+enum { PREFETCHED_ROWS = 32, SHARES_PER_THREAD = 32 };
 
 typedef struct {
     const muster_sorter *sorter;
     const muster_tick *tick;
     muster_isa isa;
+    uint32_t share; /* How many rows a thread takes at a time. */
 } pass;
 
 muster_sorter muster_sorter_create(muster_pool *pool)
@@ -29,14 +31,8 @@ void muster_sorter_release(muster_sorter *sorter)
 void muster_sorter_set_scene(muster_sorter *sorter, const muster_scene *scene)
 {
     sorter->strips_fit = false;
-    for (uint32_t worker = 0; worker < muster_pool_size(sorter->pool); worker++) {
-        muster_surveyor *surveyor = &sorter->surveyors[worker];
-        free(surveyor->block.walls);
-        free(surveyor->listed_in);
-        surveyor->block.walls = MUSTER_NEW(uint32_t, scene->walls.count);
-        surveyor->listed_in =
-            MUSTER_NEW(uint64_t, (size_t)scene->walls.count + scene->stairways.portal_count);
-    }
+    for (uint32_t worker = 0; worker < muster_pool_size(sorter->pool); worker++)
+        muster_surveyor_set_scene(&sorter->surveyors[worker], scene);
 }
 
 static void ghost_task(void *context, uint32_t task, uint32_t worker)
@@ -48,24 +44,24 @@ static void ghost_task(void *context, uint32_t task, uint32_t worker)
         muster_cast_ghosts(tick, row);
 }
 
-/* Also fills the last block, so that idle lanes hold harmless numbers. */
-static void copy_sorted(const pass *self, uint32_t first, uint32_t end)
+/* Brings eight rows into `next`; idle lanes get harmless numbers. There are more columns than the
+ * processor follows by itself, so this asks for later rows, which arrive while these act. */
+MUSTER_FN void copy_sorted(const pass *self, size_t first)
 {
-    const muster_rows *now = &self->tick->now, *next = &self->tick->next;
+    const muster_rows *now = &self->tick->now;
     const size_t columns = now->columns, stride = now->stride;
-    for (size_t row = first; row < end || row % MUSTER_MAX_LANES; row += 8) {
-        uint32_t order[8]; /* Few enough to stay in registers over all columns. */
-        memcpy(order, self->sorter->strips.order + row, sizeof order);
-        const muster_word *restrict from = now->words;
-        muster_word *restrict to = next->words + row;
-        for (size_t column = 0; column < columns; column++, from += stride, to += stride) {
-            /* There are more columns than the processor follows by itself. */
-            __builtin_prefetch(from + order[7] + PREFETCHED_ROWS);
-            __builtin_prefetch(to + PREFETCHED_ROWS, 1);
-#pragma GCC unroll 8
-            for (size_t i = 0; i < 8; i++)
-                to[i] = from[order[i]];
-        }
+    const uint32_t *order = self->sorter->strips.order + first;
+    const size_t row[8] = {order[0], order[1], order[2], order[3],
+                           order[4], order[5], order[6], order[7]};
+    const muster_word *from = now->words;
+    muster_word *to = self->tick->next.words + first;
+    /* A cache line holds 16 rows, so the two tables take turns. */
+    const muster_word *later = (first & 8 ? from + row[7] : to) + PREFETCHED_ROWS;
+    for (size_t column = 0; column < columns; column++, from += stride, to += stride) {
+        __builtin_prefetch(later + column * stride);
+        *(muster_eight_words *)to =
+            (muster_eight_words){from[row[0]], from[row[1]], from[row[2]], from[row[3]],
+                                 from[row[4]], from[row[5]], from[row[6]], from[row[7]]};
     }
 }
 
@@ -88,48 +84,71 @@ MUSTER_FN uint32_t lanes_of_batch(const muster_tick *tick, uint32_t first, uint3
     return lanes;
 }
 
-MUSTER_FN void advance_block(const pass *self, muster_surveyor *surveyor, uint32_t first,
-                             uint32_t lanes, size_t width)
+MUSTER_FN void act(const pass *self, muster_surveyor *surveyor, uint32_t first, uint32_t lanes,
+                   size_t width)
 {
     const muster_tick *tick = self->tick;
     muster_block *block = &surveyor->block;
     block->first_row = first;
-    uint32_t active = 0;
-    MUSTER_EACH_LANE (lane, width)
-        active |= muster_row_is_active(&tick->next, first + lane) ? muster_lane_bit[lane] : 0;
-    lanes &= active;
     for (block->batch = 0; block->batch < tick->scene.batch_count; block->batch++) {
         block->lanes = lanes_of_batch(tick, first, lanes, block->batch);
         if (block->lanes) {
             muster_survey(surveyor, tick, &self->sorter->strips, width);
-            if (tick->scene.stairways.portal_count > 0)
-                muster_glimpse(surveyor, tick);
             tick->scene.batches[block->batch].kind->action[self->isa](tick, block);
         }
     }
+}
 
+MUSTER_FN uint32_t active_lanes(const muster_rows *rows, uint32_t first, size_t width)
+{
+    uint32_t active = 0;
+    MUSTER_EACH_LANE (lane, width)
+        active |= muster_lane_if(muster_row_is_active(rows, first + lane), lane);
+    return rows->count - first < width ? active & ((1u << (rows->count - first)) - 1) : active;
+}
+
+MUSTER_FN void move(const muster_tick *tick, size_t first, size_t count, size_t width)
+{
     const float dt = tick->orders.dt;
     const muster_rows rows = tick->next;
-    uint32_t unsettled = 0;
-    MUSTER_EACH_LANE (lane, width) {
-        muster_note_start(&rows, first + lane);
-        muster_move_freely(&rows, first + lane, dt);
-        unsettled |= muster_lane_bit[lane] * muster_row_is_unsettled(&rows, first + lane);
+    uint32_t unsettled[MUSTER_TASK_ROWS];
+    MUSTER_EACH_LANE (i, muster_whole_vectors(count, width)) {
+        muster_note_start(&rows, first + i);
+        muster_move_freely(&rows, first + i, dt);
+        const bool active = muster_row_is_active(&rows, first + i);
+        unsettled[i] = active & muster_row_is_unsettled(&rows, first + i);
     }
-    for (unsettled &= lanes; unsettled; unsettled &= unsettled - 1)
-        settle_row(tick, first + (uint32_t)__builtin_ctz(unsettled));
+    for (size_t i = muster_next_marked(unsettled, 0, count); i < count;
+         i = muster_next_marked(unsettled, i + 1, count))
+        settle_row(tick, (uint32_t)(first + i));
+}
+
+/* At most MUSTER_TASK_ROWS. */
+MUSTER_FN void advance_rows(const pass *self, muster_surveyor *surveyor, uint32_t first,
+                            uint32_t end, uint32_t width)
+{
+    const muster_tick *tick = self->tick;
+    for (uint32_t row = first; row < end; row += width) {
+        for (uint32_t part = 0; part < width; part += 8)
+            copy_sorted(self, row + part);
+        act(self, surveyor, row, active_lanes(&tick->next, row, width), width);
+    }
+    move(tick, first, end - first, width);
+    for (uint32_t batch = 0; batch < tick->scene.batch_count; batch++)
+        tick->scene.batches[batch].kind->done(tick, batch, first, end);
+}
+
+MUSTER_FN uint32_t lesser(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
 }
 
 MUSTER_FN void advance(const pass *self, uint32_t task, uint32_t worker, uint32_t width)
 {
-    const muster_tick *tick = self->tick;
-    uint32_t first = task * MUSTER_TASK_ROWS, end = muster_task_end(task, tick->next.count);
-    copy_sorted(self, first, end);
-    for (uint32_t row = first; row < end; row += width)
-        advance_block(self, &self->sorter->surveyors[worker], row,
-                      (1u << (end - row < width ? end - row : width)) - 1, width);
-    for (uint32_t batch = 0; batch < tick->scene.batch_count; batch++)
-        tick->scene.batches[batch].kind->done(tick, batch, first, end);
+    const uint32_t end = lesser((task + 1) * self->share, self->tick->next.count);
+    for (uint32_t row = task * self->share; row < end; row += MUSTER_TASK_ROWS)
+        advance_rows(self, &self->sorter->surveyors[worker], row,
+                     lesser(row + MUSTER_TASK_ROWS, end), width);
 }
 
 #define DEFINE_ADVANCE(isa, attributes, width)                                       \
@@ -154,6 +173,16 @@ static void lay_out_strips(muster_sorter *sorter, const muster_tick *tick)
     sorter->strips_fit = true;
 }
 
+/* Many shares for each thread, so that all end together; but long ones if the crowd allows, since
+ * each begins with a cold cache. A small crowd is done before a second thread would wake. */
+static uint32_t choose_share(uint32_t rows, uint32_t threads)
+{
+    if (threads == 1 || rows <= MUSTER_TASK_ROWS)
+        return rows;
+    const uint32_t lines = rows / (SHARES_PER_THREAD * threads * MUSTER_MAX_LANES);
+    return MUSTER_MAX_LANES * (lines < 2 ? 2 : lines);
+}
+
 void muster_sorted_advance(muster_sorter *sorter, muster_tick *tick, uint32_t present,
                            muster_isa isa)
 {
@@ -165,8 +194,9 @@ void muster_sorted_advance(muster_sorter *sorter, muster_tick *tick, uint32_t pr
         muster_pool_run(sorter->pool, ghost_task, tick, muster_task_count(tick->now.count));
     }
     muster_strips_sort(&sorter->strips, &tick->now, sorter->pool);
-    muster_pool_run(sorter->pool, advance_on[isa], &(pass){sorter, tick, isa},
-                    muster_task_count(present));
+    const uint32_t share = choose_share(present, muster_pool_size(sorter->pool));
+    muster_pool_run(sorter->pool, advance_on[isa], &(pass){sorter, tick, isa, share},
+                    (present + share - 1) / share);
 
     muster_rows past = tick->now;
     tick->now = tick->next;

@@ -2,7 +2,8 @@
 #ifndef MUSTER_KERNELS_SORTED_H
 #define MUSTER_KERNELS_SORTED_H
 
-#include "kernels/cpu/survey.h"
+#include "kernels/cpu/strips.h"
+#include "kernels/cpu/surveyor.h"
 
 /* A task's rows go through all stages while they are in the first-level cache. */
 enum { MUSTER_TASK_ROWS = 256 };

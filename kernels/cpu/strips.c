@@ -16,13 +16,16 @@ void muster_strips_lay_out(muster_strips *strips, float bottom, float top, float
 {
     muster_strips_release(strips);
     uint32_t count = (uint32_t)((top - bottom) / height) + 1;
+    const size_t room = (size_t)capacity + MUSTER_STRIPS_SPARE;
     *strips = (muster_strips){
         .bottom = bottom,
         .strips_per_metre = 1.0f / height,
         .strip_count = count,
         .strips = MUSTER_NEW(muster_strip, count),
-        .order = MUSTER_NEW(uint32_t, (size_t)capacity + MUSTER_MAX_LANES),
-        .cell_starts = MUSTER_NEW(uint32_t, (size_t)capacity + count),
+        .order = MUSTER_NEW(uint32_t, room),
+        .x = MUSTER_NEW(float, room),
+        .y = MUSTER_NEW(float, room),
+        .cell_starts = MUSTER_NEW(uint32_t, room + count),
         .counts = MUSTER_NEW(uint32_t, (size_t)count * muster_pool_size(pool)),
         .entries = MUSTER_NEW(muster_strip_entry, capacity),
     };
@@ -32,6 +35,8 @@ void muster_strips_release(muster_strips *strips)
 {
     free(strips->strips);
     free(strips->order);
+    free(strips->x);
+    free(strips->y);
     free(strips->cell_starts);
     free(strips->counts);
     free(strips->entries);
@@ -56,7 +61,7 @@ MUSTER_FN void visit_part(const sorting *job, uint32_t part, bool deal)
             continue;
         uint32_t slot = counts[muster_strip_at(&strips, y[row])]++;
         if (deal)
-            strips.entries[slot] = (muster_strip_entry){row, x[row]};
+            strips.entries[slot] = (muster_strip_entry){row, x[row], y[row], 0};
     }
 }
 
@@ -72,30 +77,44 @@ static void deal_part(void *job, uint32_t part, uint32_t worker)
     visit_part(job, part, true);
 }
 
+/* Spreads the strip's cells over the width that its agents occupy. */
+static muster_strip measure_strip(const muster_strips *strips, uint32_t index)
+{
+    muster_strip *strip = &strips->strips[index];
+    const muster_strip_entry *entries = strips->entries + strip->first;
+    float left = entries[0].x, right = left;
+    for (uint32_t low = 0, high = strip->count; low < high--; low++) {
+        left = muster_min(left, muster_min(entries[low].x, entries[high].x));
+        right = muster_max(right, muster_max(entries[low].x, entries[high].x));
+    }
+    strip->left = left;
+    strip->right = right;
+    /* The extra width keeps the rightmost agent inside the last cell. */
+    strip->cells_per_metre = (float)strip->count / (1.001f * (right - left) + 0.001f);
+    return *strip;
+}
+
 static void sort_strip(const muster_strips *strips, uint32_t index)
 {
-    muster_strip strip = strips->strips[index];
-    const muster_strip_entry *entries = strips->entries + strip.first;
-    strip.left = strip.right = entries[0].x;
-    for (uint32_t i = 1; i < strip.count; i++) {
-        strip.left = muster_min(strip.left, entries[i].x);
-        strip.right = muster_max(strip.right, entries[i].x);
-    }
-    /* The extra width keeps the rightmost agent inside the last cell. */
-    strip.cells_per_metre = (float)strip.count / (1.001f * (strip.right - strip.left) + 0.001f);
-    /* Other threads are reading `first` and `count`. */
-    strips->strips[index].left = strip.left;
-    strips->strips[index].right = strip.right;
-    strips->strips[index].cells_per_metre = strip.cells_per_metre;
-
+    const muster_strip strip = measure_strip(strips, index);
+    muster_strip_entry *entries = strips->entries + strip.first;
     uint32_t *starts = strips->cell_starts + strip.first + index, *order = strips->order;
+    float *x = strips->x, *y = strips->y;
     memset(starts, 0, (strip.count + 1) * sizeof *starts);
     for (uint32_t i = 0; i < strip.count; i++)
-        starts[muster_strip_cell(&strip, entries[i].x)]++;
-    for (uint32_t cell = 0, end = strip.first; cell <= strip.count; cell++)
-        starts[cell] = end += starts[cell];
-    for (uint32_t i = strip.count; i-- > 0;)
-        order[--starts[muster_strip_cell(&strip, entries[i].x)]] = entries[i].row;
+        entries[i].rank = starts[muster_strip_cell(&strip, entries[i].x)]++;
+    for (uint32_t cell = 0, first = strip.first; cell <= strip.count; cell++) {
+        const uint32_t size = starts[cell];
+        starts[cell] = first;
+        first += size;
+    }
+    for (uint32_t i = 0; i < strip.count; i++) {
+        const muster_strip_entry entry = entries[i];
+        const uint32_t place = starts[muster_strip_cell(&strip, entry.x)] + entry.rank;
+        order[place] = entry.row;
+        x[place] = entry.x;
+        y[place] = entry.y;
+    }
 }
 
 /* Takes the strips that begin in this part of the rows. */

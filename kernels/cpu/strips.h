@@ -7,6 +7,9 @@
 #include "base/pool.h"
 #include "kernels/rows.h"
 
+/* How far past the last agent the sorted arrays may be read. */
+enum { MUSTER_STRIPS_SPARE = 48 };
+
 typedef struct {
     uint32_t first, count; /* In `order`. */
     float left, right, cells_per_metre;
@@ -14,7 +17,8 @@ typedef struct {
 
 typedef struct {
     uint32_t row;
-    float x;
+    float x, y;
+    uint32_t rank; /* Within its cell. */
 } muster_strip_entry;
 
 /* Zeroed, it is ready to be laid out. */
@@ -23,6 +27,7 @@ typedef struct {
     uint32_t strip_count;
     muster_strip *strips;
     uint32_t *order;       /* Rows, sorted; the last is repeated to fill a SIMD block. */
+    float *x, *y;          /* Of those rows. */
     uint32_t *cell_starts; /* Strip s has count + 1 of them, from first + s. */
 
     uint32_t *counts; /* By part of the rows, and strip. */
@@ -43,17 +48,18 @@ void muster_strips_sort(muster_strips *strips, const muster_rows *rows, muster_p
 MUSTER_FN uint32_t muster_strip_at(const muster_strips *strips, float y)
 {
     float strip = (y - strips->bottom) * strips->strips_per_metre;
-    return (uint32_t)(int32_t)muster_clamp(strip, 0.0f, (float)(strips->strip_count - 1));
+    return (uint32_t)(int32_t)muster_quick_min(muster_quick_max(strip, 0.0f),
+                                               (float)(strips->strip_count - 1));
 }
 
+/* `x` lies from the strip's left to its right. */
 MUSTER_FN uint32_t muster_strip_cell(const muster_strip *strip, float x)
 {
-    float cell =
-        (muster_clamp(x, strip->left, strip->right) - strip->left) * strip->cells_per_metre;
-    return (uint32_t)(int32_t)cell;
+    return (uint32_t)(int32_t)((x - strip->left) * strip->cells_per_metre);
 }
 
-/* Holds at least the agents of that strip between `left` and `right`. */
+/* Holds at least the agents of that strip between `left` and `right`. Later blocks look further to
+ * the right, so it asks for that too: in a large crowd, the strip above is not in the cache. */
 MUSTER_FN muster_stretch muster_strips_find(const muster_strips *strips, uint32_t index, float left,
                                             float right)
 {
@@ -61,8 +67,12 @@ MUSTER_FN muster_stretch muster_strips_find(const muster_strips *strips, uint32_
     if (strip->count == 0 || right < strip->left || left > strip->right)
         return (muster_stretch){0, 0};
     const uint32_t *starts = strips->cell_starts + strip->first + index;
-    return (muster_stretch){starts[muster_strip_cell(strip, left)],
-                            starts[muster_strip_cell(strip, right) + 1]};
+    const uint32_t *end = starts + muster_strip_cell(strip, muster_min(right, strip->right)) + 1;
+    __builtin_prefetch(end + MUSTER_STRIPS_SPARE);
+    __builtin_prefetch(strips->order + *end + MUSTER_STRIPS_SPARE);
+    __builtin_prefetch(strips->x + *end + MUSTER_STRIPS_SPARE);
+    __builtin_prefetch(strips->y + *end + MUSTER_STRIPS_SPARE);
+    return (muster_stretch){starts[muster_strip_cell(strip, muster_max(left, strip->left))], *end};
 }
 
 #endif

@@ -152,6 +152,9 @@ const muster_kind MUSTER_JOIN(muster_kind_, MUSTER_KIND) = {
     .solitary = true,
     .sweep = {muster_sweep_baseline, muster_sweep_avx2, muster_sweep_avx512},
 #endif
+#ifdef MUSTER_MEETS
+    .meets = true,
+#endif
 #ifdef MUSTER_ON_MAIL
     .reads_mail = true,
 #endif

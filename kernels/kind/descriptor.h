@@ -7,17 +7,32 @@
 #include "kernels/cpu/simd.h"
 #include "kernels/tick.h"
 
+/* What is kept of a neighbour from one pass to the next. */
+typedef enum {
+    MUSTER_OFFSET_X,
+    MUSTER_OFFSET_Y,
+    MUSTER_DISTANCE,
+    MUSTER_INVERSE,
+    MUSTER_RADIUS,
+    MUSTER_MEASURES
+} muster_measure;
+
 /* Consecutive rows of `next`, one to a SIMD lane, and all that they may meet. */
 typedef struct {
     uint32_t first_row;
     uint32_t batch;
     uint32_t lanes; /* A bit for each lane that holds one of the batch's active agents. */
 
+    /* These arrays have a vector's room to spare, in which nobody is seen. */
     uint32_t neighbour_count;
     uint32_t *neighbours; /* Rows of `now`. */
-    uint32_t *seen_by;    /* For each, a bit for each lane that sees it, if it is in range. */
-    float *distances;     /* For each and each lane, for the kind to fill in. */
-    uint32_t *marks;      /* A word for each, likewise. All four have a vector's room to spare. */
+    float *x, *y;         /* Of those rows. */
+    /* For each, a bit for each lane that sees it. Unless the kind `meets`, it may be out of range.
+     */
+    uint32_t *seen_by;
+    uint32_t *halves[2]; /* For the kind to fill in: a word for each, */
+    uint32_t *marks;     /* another, */
+    float *measures;     /* and MUSTER_MEASURES for each and each lane. */
 
     uint32_t wall_count;
     uint32_t *walls; /* Solid ones. */
@@ -58,6 +73,7 @@ typedef struct muster_kind {
     const muster_column *columns; /* Beyond the common ones. */
     uint32_t param_count, column_count;
     bool roams, seeks, searches, takes_via, solitary, reads_mail, sends_mail;
+    bool meets; /* It has a function for each neighbour. */
 
     float (*range)(const float *params, float speed, float radius);
     float (*acceleration)(const float *params, float speed, float radius);

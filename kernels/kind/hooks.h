@@ -96,10 +96,13 @@ MUSTER_FN muster_neighbour muster_neighbour_from(muster_neighbour other, float x
     return other;
 }
 
-/* Nearer than this, two bodies overlap by over a tenth of their mean diameter. */
+/* Nearer than this share of their radii, two bodies overlap by over a tenth of their mean diameter.
+ */
+#define MUSTER_CONTACT_SHARE 0.9f
+
 MUSTER_FN float muster_contact_squared(float radius, float other_radius)
 {
-    float least = 0.9f * (radius + other_radius);
+    float least = MUSTER_CONTACT_SHARE * (radius + other_radius);
     return least * least;
 }
 

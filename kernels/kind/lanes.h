@@ -5,10 +5,13 @@
 #ifndef MUSTER_KERNELS_LANES_H
 #define MUSTER_KERNELS_LANES_H
 
-#include "kernels/kind/descriptor.h"
-#include "kernels/kind/hooks.h"
+#include "kernels/kind/halves.h"
 #ifdef MUSTER_WEIGH
 #include "kernels/kind/ranking.h"
+#endif
+
+#if defined(MUSTER_ON_NEIGHBOUR) || defined(MUSTER_GLANCE) || defined(MUSTER_RECHECK)
+#define MUSTER_MEETS
 #endif
 
 #define MUSTER_LANE_MEMBER(type, name) _Alignas(64) type name[MUSTER_MAX_LANES];
@@ -16,7 +19,6 @@
 
 typedef struct {
     MUSTER_LANE_MEMBER(uint32_t, activity)
-    MUSTER_LANE_MEMBER(uint32_t, muster_contacts)
     MUSTER_GIVEN(MUSTER_LANE_MEMBER)
     MUSTER_QUEST_GIVEN(MUSTER_LANE_MEMBER)
     MUSTER_WRITABLE(MUSTER_LANE_MEMBER)
@@ -79,18 +81,16 @@ MUSTER_FN void muster_lanes_load(muster_lanes *lanes, const muster_tick *tick,
 {
     const muster_rows *rows = &tick->next;
     const size_t first = block->first_row;
-#define MUSTER_LOAD_LANES(type, name) memcpy(lanes->name, rows->name + first, 4 * width);
+    static const uint32_t zeros[MUSTER_MAX_LANES];
+#define MUSTER_LOAD_LANES(type, name) muster_copy_words(lanes->name, rows->name + first, width);
 #define MUSTER_LOAD_OWN_LANES(type, name) \
-    memcpy(lanes->name, MUSTER_OWN(rows, type, name) + first, 4 * width);
-#define MUSTER_CLEAR_LANES(type, name) \
-    MUSTER_EACH_LANE (lane, width)     \
-        lanes->name[lane] = 0;
+    muster_copy_words(lanes->name, MUSTER_OWN(rows, type, name) + first, width);
+#define MUSTER_CLEAR_LANES(type, name) muster_copy_words(lanes->name, zeros, width);
     MUSTER_LOAD_LANES(uint32_t, activity)
     MUSTER_GIVEN(MUSTER_LOAD_LANES)
     MUSTER_CHOSEN(MUSTER_LOAD_LANES)
     MUSTER_QUEST_GIVEN(MUSTER_LOAD_OWN_LANES)
     MUSTER_KEPT(MUSTER_LOAD_OWN_LANES)
-    MUSTER_CLEAR_LANES(uint32_t, muster_contacts)
     MUSTER_ROUTE_REQUEST(MUSTER_CLEAR_LANES)
     MUSTER_SCRATCH(MUSTER_CLEAR_LANES)
     muster_lanes_load_params(lanes, tick, width);
@@ -114,7 +114,7 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
     const uint32_t own = block->lanes;
     uint32_t requests = 0;
 #define MUSTER_STORE_INTO(column, name) \
-    (column)[first + lane] = mine ? lanes->name[lane] : (column)[first + lane];
+    muster_restore_unless(!mine, &(column)[first + lane], &lanes->name[lane]);
 #define MUSTER_STORE_LANE(type, name) MUSTER_STORE_INTO(rows.name, name)
 #define MUSTER_STORE_OWN_LANE(type, name) MUSTER_STORE_INTO(MUSTER_OWN(&rows, type, name), name)
     MUSTER_EACH_LANE (lane, width) {
@@ -137,57 +137,42 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
         MUSTER_WRITABLE(MUSTER_PACK)                      \
     }
 
-/* `visit` has `me`, `other` and `felt` in scope. The first pass leaves the distances for the later
- * ones, negative where the neighbour is not felt. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): `visit` is a statement. */
-#define MUSTER_RUN_ON_NEIGHBOURS(is_first, visit)                                            \
-    for (size_t i = 0; i < block->neighbour_count; i++) {                                    \
-        const muster_neighbour body = muster_neighbour_load(tick, block->neighbours[i]);     \
-        const uint32_t seen_by = block->seen_by[i];                                          \
-        float *distances = block->distances + i * width;                                     \
-        MUSTER_EACH_LANE (lane, width) {                                                     \
-            const muster_self before = muster_lane_unpack(lanes, lane);                      \
-            muster_self me = before;                                                         \
-            muster_neighbour other = muster_neighbour_from(body, me.x, me.y);                \
-            bool near = other.distance_squared < lanes->muster_range * lanes->muster_range;  \
-            bool felt = near & ((seen_by & muster_lane_bit[lane]) == muster_lane_bit[lane]); \
-            if (is_first) {                                                                  \
-                int32_t bits = muster_float_bits(other.distance) | ((int32_t)felt - 1);      \
-                distances[lane] = muster_bits_float(bits);                                   \
-            } else {                                                                         \
-                other.distance = distances[lane];                                            \
-                felt = muster_float_bits(other.distance) >= 0;                               \
-            }                                                                                \
-            visit;                                                                           \
-            MUSTER_SCRATCH(MUSTER_PACK_IF_FELT)                                              \
-        }                                                                                    \
+#define MUSTER_RUN_ON_NEIGHBOURS(hook)                                                \
+    for (size_t i = 0; i < turns; i++) {                                              \
+        const muster_turn turn = muster_turn_load(tick, block, i, width);             \
+        MUSTER_EACH_LANE (lane, width) {                                              \
+            const muster_self before = muster_lane_unpack(lanes, lane);               \
+            muster_self me = before;                                                  \
+            const muster_neighbour other = muster_turn_neighbour(&turn, lane, width); \
+            const bool felt = muster_float_bits(other.distance) >= 0;                 \
+            hook(&me, other);                                                         \
+            MUSTER_SCRATCH(MUSTER_PACK_IF_FELT)                                       \
+        }                                                                             \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Contacts are rare, so the look at where the two were before has a pass of its own. */
-MUSTER_FN void muster_lanes_count_collisions(muster_lanes *lanes, const muster_tick *tick,
+MUSTER_FN void muster_lanes_count_collisions(const muster_lanes *lanes, const muster_tick *tick,
                                              const muster_block *block, size_t width)
 {
-    uint32_t contacts = 0, collisions = 0;
+    _Alignas(64) uint32_t counts[MUSTER_MAX_LANES] = {0};
+    for (size_t i = 0; i < block->neighbour_count; i++) {
+        const uint32_t row = block->neighbours[i], seen_by = block->seen_by[i];
+        const muster_neighbour body = muster_neighbour_load(tick, row);
+        MUSTER_EACH_LANE (lane, width) {
+            const muster_self me = muster_lane_unpack(lanes, lane);
+            const muster_neighbour other = muster_neighbour_from(body, me.x, me.y);
+            counts[lane] += ((seen_by & muster_lane_bit[lane]) != 0) &
+                            muster_collision(tick, &me, block->first_row + lane, other, row);
+        }
+    }
+    uint32_t collisions = 0;
     MUSTER_EACH_LANE (lane, width)
-        contacts |= lanes->muster_contacts[lane];
-    if (contacts == 0)
-        return;
-    MUSTER_RUN_ON_NEIGHBOURS(false, collisions +=
-                                    felt & muster_collision(tick, &me, block->first_row + lane,
-                                                            other, block->neighbours[i]))
+        collisions += counts[lane];
     if (collisions)
         muster_count_up(&tick->tally->collisions, collisions);
 }
 
 #ifdef MUSTER_WEIGH
-/* Otherwise a pass over all neighbours is needed only to count collisions. */
-#if defined(MUSTER_ON_NEIGHBOUR) || defined(MUSTER_GLANCE) || defined(MUSTER_RECHECK)
-#define MUSTER_MEETS_EACH_NEIGHBOUR true
-#else
-#define MUSTER_MEETS_EACH_NEIGHBOUR false
-#endif
-
 MUSTER_FN muster_self muster_gang_member(const muster_gang *gang, size_t i)
 {
     return muster_lane_unpack(gang->members, i);
@@ -222,21 +207,24 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
     }
 #endif
 
-    bool must_meet = true;
+    bool may_touch = true;
 #ifdef MUSTER_WEIGH
     _Alignas(64) muster_ranks ranks;
     muster_rank_walls(&ranks, tick, block, width);
-    must_meet = muster_rank_neighbours(&ranks, tick, block, width) || MUSTER_MEETS_EACH_NEIGHBOUR;
+    may_touch = muster_rank_neighbours(&ranks, tick, block, width);
 #endif
-    if (must_meet) {
-        MUSTER_RUN_ON_NEIGHBOURS(true,
-                                 lanes->muster_contacts[lane] += felt & muster_contact(&me, other);
-                                 muster_call_on_neighbour(&me, other))
+#ifdef MUSTER_MEETS
+    const size_t turns = muster_halve(block, width);
+    may_touch &= muster_measure_turns(tick, block, turns, width);
+#endif
+    if (may_touch)
         muster_lanes_count_collisions(lanes, tick, block, width);
-    }
+#ifdef MUSTER_ON_NEIGHBOUR
+    MUSTER_RUN_ON_NEIGHBOURS(muster_call_on_neighbour)
+#endif
     if (muster_is_time_to_glance(&tick->orders)) {
 #ifdef MUSTER_GLANCE
-        MUSTER_RUN_ON_NEIGHBOURS(false, muster_call_glance(&me, other))
+        MUSTER_RUN_ON_NEIGHBOURS(muster_call_glance)
 #endif
         MUSTER_RUN_ON_LANES(muster_call_reflect)
     }
@@ -246,7 +234,7 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
     muster_call_weigh(&gang);
 #endif
 #ifdef MUSTER_RECHECK
-    MUSTER_RUN_ON_NEIGHBOURS(false, muster_call_recheck(&me, other))
+    MUSTER_RUN_ON_NEIGHBOURS(muster_call_recheck)
 #endif
     MUSTER_RUN_ON_LANES(muster_call_action)
     muster_lanes_store(lanes, tick, block, width);

@@ -45,19 +45,18 @@ MUSTER_FN void muster_mark_close(muster_keys *keys, const muster_tick *tick,
     low = muster_sub(low, rim);
     high = muster_add(high, rim);
 
-    const muster_rows now = tick->now;
+    const float *radius = tick->now.radius;
     const uint32_t count = block->neighbour_count;
-    uint32_t *neighbours = block->neighbours;
+    const uint32_t *neighbours = block->neighbours;
     int32_t largest = 0;
-    memset(neighbours + count, 0, MUSTER_MAX_LANES * sizeof *neighbours);
     for (size_t first = 0; first < count; first += MUSTER_MAX_LANES) {
         uint32_t marks = 0;
         MUSTER_EACH_LANE (i, MUSTER_MAX_LANES) {
-            const int32_t row = (int32_t)neighbours[first + i];
-            const bool close = (now.x[row] > low.x) & (now.x[row] < high.x) & (now.y[row] > low.y) &
-                               (now.y[row] < high.y);
-            marks |= muster_lane_bit[i] & -(uint32_t)close;
-            largest = muster_greater(largest, muster_float_bits(now.radius[row]));
+            const muster_vec2 other = {block->x[first + i], block->y[first + i]};
+            marks |= muster_lane_if(
+                (other.x > low.x) & (other.x < high.x) & (other.y > low.y) & (other.y < high.y), i);
+            largest =
+                muster_greater(largest, muster_float_bits(radius[(int32_t)neighbours[first + i]]));
         }
         block->marks[first / MUSTER_MAX_LANES] = marks;
     }
@@ -77,7 +76,7 @@ MUSTER_FN void muster_keys_sift(muster_keys *keys, const muster_tick *tick,
         for (; marks; marks &= marks - 1) {
             const uint32_t place = first + (uint32_t)__builtin_ctz(marks);
             const uint32_t seen_by = block->seen_by[place];
-            const muster_vec2 other = muster_rows_position(&tick->now, block->neighbours[place]);
+            const muster_vec2 other = {block->x[place], block->y[place]};
             MUSTER_EACH_LANE (lane, width) {
                 muster_vec2 offset = muster_sub(other, muster_vec(x[lane], y[lane]));
                 int32_t key =
@@ -109,7 +108,7 @@ MUSTER_FN void muster_keys_find(muster_keys *keys, const muster_tick *tick,
     uint32_t wanting = 0;
     MUSTER_EACH_LANE (lane, width) {
         const int32_t last = keys->best[MUSTER_NEAREST - 1][lane] | keys->place_mask;
-        wanting |= muster_lane_bit[lane] & -(uint32_t)(last >= muster_float_bits(reach * reach));
+        wanting |= muster_lane_if(last >= muster_float_bits(reach * reach), lane);
     }
     if (wanting & block->lanes)
         muster_keys_sift(keys, tick, block, UINT32_MAX, width);
@@ -153,7 +152,7 @@ MUSTER_FN bool muster_rank_neighbours(muster_ranks *ranks, const muster_tick *ti
             const int32_t key = keys.best[rank][lane], there = -(int32_t)(key <= rim);
             const int32_t next = muster_lesser(keys.best[rank + 1][lane] | mask, rim);
             ranks->rows[rank][lane] = (int32_t)neighbours[key & mask & there] | ~there;
-            unsure |= muster_lane_bit[lane] & -(uint32_t)((key | mask) == next);
+            unsure |= muster_lane_if((key | mask) == next, lane);
         }
     }
     for (; unsure; unsure &= unsure - 1) {

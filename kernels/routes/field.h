@@ -57,7 +57,7 @@ MUSTER_FN muster_way muster_field_way(const muster_field *field, muster_footing 
         muster_vec2 seen = muster_sub(from.point, waypoint->line.a);
         float missed = muster_max(window->left.offset - muster_dot(window->left.normal, seen),
                                   window->right.offset - muster_dot(window->right.normal, seen));
-        float cost = waypoint->distance + cost_of_missing * muster_max(missed, 0.0f);
+        float cost = waypoint->distance + cost_of_missing * muster_quick_max(missed, 0.0f);
         if (cost >= cheapest)
             continue;
         muster_vec2 offset = muster_segment_offset(waypoint->line, from.point);

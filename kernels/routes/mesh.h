@@ -44,10 +44,10 @@ MUSTER_FN muster_segment muster_mesh_side(const muster_mesh *mesh, uint32_t tria
 
 MUSTER_FN bool muster_mesh_holds(const muster_mesh *mesh, uint32_t triangle, muster_vec2 point)
 {
+    bool inside = true;
     for (int side = 0; side < 3; side++)
-        if (!muster_segment_has_on_left(muster_mesh_side(mesh, triangle, side), point))
-            return false;
-    return true;
+        inside &= muster_segment_has_on_left(muster_mesh_side(mesh, triangle, side), point);
+    return inside;
 }
 
 /* The point itself if it is on the mesh, or else the nearest within the margin. */

@@ -28,18 +28,33 @@ MUSTER_FN uint32_t muster_index_hash(const muster_index *index, int32_t column, 
     return ((mixed ^ (mixed >> 15)) + (uint32_t)column) & (index->bucket_count - 1);
 }
 
-MUSTER_FN muster_bucket muster_index_bucket(const muster_index *index, int32_t column, int32_t row)
+/* Where `starts` has the bucket of `point`. */
+MUSTER_FN const uint32_t *muster_index_start(const muster_index *index, muster_vec2 point)
 {
-    const uint32_t *start = index->starts + muster_index_hash(index, column, row);
-    muster_bucket bucket = {index->items + start[0], index->items + start[1]};
-    return bucket;
+    return index->starts + muster_index_hash(index, muster_index_cell(index, point.x),
+                                             muster_index_cell(index, point.y));
+}
+
+/* Cells of a row have consecutive buckets, but for the table's end. Returns those from `*column` to
+ * `last` or that end as one, and moves `*column` past them. */
+MUSTER_FN muster_bucket muster_index_run(const muster_index *index, int32_t *column, int32_t last,
+                                         int32_t row)
+{
+    const uint32_t first = muster_index_hash(index, *column, row);
+    const uint32_t wanted = (uint32_t)(last - *column) + 1, left = index->bucket_count - first;
+    const uint32_t cells = wanted < left ? wanted : left;
+    *column += (int32_t)cells;
+    muster_bucket run = {index->items + index->starts[first],
+                         index->items + index->starts[first + cells]};
+    return run;
 }
 
 /* Lists at least every shape that is within the index's margin of `point`. */
 MUSTER_FN muster_bucket muster_index_near(const muster_index *index, muster_vec2 point)
 {
-    return muster_index_bucket(index, muster_index_cell(index, point.x),
-                               muster_index_cell(index, point.y));
+    const uint32_t *start = muster_index_start(index, point);
+    muster_bucket bucket = {index->items + start[0], index->items + start[1]};
+    return bucket;
 }
 
 /* Writes the corners of shape `item`. A segment repeats one. */

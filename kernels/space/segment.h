@@ -18,7 +18,8 @@ MUSTER_FN float muster_segment_share(muster_segment segment, muster_vec2 point)
 /* From `point` to the segment's nearest point. */
 MUSTER_FN muster_vec2 muster_segment_offset(muster_segment segment, muster_vec2 point)
 {
-    float share = muster_clamp(muster_segment_share(segment, point), 0.0f, 1.0f);
+    float share =
+        muster_quick_min(muster_quick_max(muster_segment_share(segment, point), 0.0f), 1.0f);
     return muster_along(muster_sub(segment.a, point), muster_sub(segment.b, segment.a), share);
 }
 

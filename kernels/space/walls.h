@@ -22,12 +22,20 @@ typedef struct {
     muster_index index;
 } muster_walls;
 
+/* As muster_wall_hides, where `me` is known to be in front. */
+MUSTER_FN bool muster_wall_back_hides(muster_segment wall, muster_vec2 me, muster_vec2 other)
+{
+    const muster_segment sight = muster_segment_between(me, other);
+    const bool between =
+        muster_segment_has_on_left(sight, wall.a) != muster_segment_has_on_left(sight, wall.b);
+    return between & !muster_segment_has_on_left(wall, other);
+}
+
 /* Whether a solid wall hides `other` from `me`. Only its back hides anything. */
 MUSTER_FN bool muster_wall_hides(muster_segment wall, muster_vec2 me, muster_vec2 other)
 {
     bool in_front = muster_segment_has_on_left(wall, me);
-    bool crossed = muster_segments_cross(wall, muster_segment_between(me, other));
-    return in_front & crossed;
+    return in_front & muster_wall_back_hides(wall, me, other);
 }
 
 /* Whether `me` feels this solid wall, and at which point. A corner belongs to the wall that starts
