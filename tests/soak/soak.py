@@ -126,6 +126,7 @@ def main() -> None:
     ):
         watch = Watch(daemon, Path(folder))
         watch.start_crowd(given.walkers, given.seconds + ENDING_S)
+        watch.open_directory()
         start, before = watch.eastings(), watch.metrics()
         ledger = Ledger(given.clients, 2 * ACTIONS_A_SECOND * given.seconds)
         throng = Throng(daemon.endpoint, ledger, time.monotonic() + given.seconds)

@@ -50,6 +50,10 @@ class Watch:
         self.command("world", "create", WORLD, scenario)
         self.command("world", "run", WORLD, "--speed", 1, "--detach")
 
+    def open_directory(self) -> None:
+        """Its file is opened with the first entry, and must not pass for one that was left open."""
+        self.command("df", "register", "operator", "--type", "watch")
+
     def eastings(self) -> dict[int, float]:
         frame = self.command("watch", WORLD, "--frames", 1, timeout=60)
         return {walker: x for walker, x, _ in frame["agents"]}
