@@ -13,6 +13,7 @@
 #include "daemon/mtp/gateway.h"
 #include "daemon/options.h"
 #include "daemon/store/folder.h"
+#include "daemon/trimmer.h"
 #include "daemon/window.h"
 #include "proto/wire.h"
 
@@ -134,6 +135,7 @@ static muster_status serve(muster_options *options, const muster_platform *platf
                                     muster_bus_endpoint(bus, for_viewer), def.spool_folder, error);
     if (status == MUSTER_OK) {
         muster_bus_admit_probe(bus, window.patient.probe);
+        muster_trimmer_start();
         announce(bus, platform);
         serve_until_stopped(bus, keyring != NULL, stop_fd);
     }

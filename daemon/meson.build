@@ -1,4 +1,5 @@
-daemon_sources = files('config.c', 'names.c', 'option_table.c', 'options.c', 'token_file.c', 'window.c',
+daemon_sources = files('config.c', 'names.c', 'option_table.c', 'options.c', 'token_file.c',
+  'trimmer.c', 'window.c',
   'ams/ams.c', 'ams/descriptions.c', 'ams/enrolment.c', 'ams/life.c', 'ams/overview.c',
   'ams/homecoming.c', 'ams/ownership.c', 'ams/registry.c', 'ams/search.c', 'ams/takeover.c',
   'ams/worlds.c',
