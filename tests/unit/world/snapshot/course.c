@@ -131,20 +131,24 @@ START_TEST(the_minute_before_a_stall_runs_on)
 }
 END_TEST
 
-/* Many of these ways have twins of the same length, between which an index chooses otherwise. */
+/* Many of these ways have twins of the same length, between which an index chooses otherwise. It
+ * pays after some 3,300 requests. */
 START_TEST(routes_do_not_depend_on_those_asked_for_before)
 {
-    const play twins = {.name = "twins",
-                        .scenario = TWO_ROOMS "dt: 0.25\ngroups: [{kind: pilgrim, count: 60, route:"
-                                              " {graph: grid}, premovement: {uniform: [0, 5]}}]"};
+    const play twins = {
+        .name = "twins",
+        .scenario =
+            "plan: POLYGON ((0 0, 4 0, 4 4, 0 4, 0 0), (1 1, 1.5 1, 1.5 3, 1 3, 1 1),"
+            " (2.5 1, 3 1, 3 3, 2.5 3, 2.5 1))\ndt: 0.25\n"
+            "groups: [{kind: seeker, count: 8000, radius: 0.05, speed: 10, enter: {rate: 200},"
+            " params: {memory: 0}, route: {graph: grid}}]"};
     start(twins.scenario, NULL);
-    run_until(7);
+    run_until(40);
     const uint64_t expected = results();
     start(twins.scenario, NULL);
-    for (int second = 1; second <= 7; second++) {
-        restart(&twins);
-        run_until(second);
-    }
+    run_until(37);
+    restart(&twins);
+    run_until(40);
     ck_assert_uint_eq(results(), expected);
 }
 END_TEST
