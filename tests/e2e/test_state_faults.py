@@ -59,19 +59,16 @@ def test_a_damaged_or_newer_file_costs_one_world_and_is_left_as_it_is(service, m
     client, flaws = service.client, DAMAGE | NEWER
     for name in [*flaws, "sound"]:
         client.create(name, OFFICE)
-        client.ask(name, step={"count": 5})
+        client.ask(name, run={"speed": 0.0001})  # At rest, it would soon have no journal.
         client.ask(name, event=CLOSE)
     service.kill()
     service.stop()
     for name, damage in flaws.items():
-        if not query(service.file(name), "SELECT * FROM journal WHERE number = 1"):
-            # A slow machine gave it time for a snapshot.
-            damage = DAMAGE["world"] if "entry" in name else damage
         damage(service.file(name))
     before = {name: service.file(name).read_bytes() for name in flaws}
 
     client = service.start().client
-    assert client.ask("sound", step={}).steps == 6
+    assert client.ask("sound", progress={}).status == Progress.RUNNING
     for name in flaws:
         cause = "has state format 2, and this release reads up to 1" if name in NEWER else "damaged"
         with refused(f"world '{name}' cannot be restored: .*{cause}"):
