@@ -135,6 +135,27 @@ def test_worlds_come_back_in_order_and_a_running_one_runs_on(service):
     assert client.create("", hall()).name == "run-2"
 
 
+@pytest.mark.threaded
+def test_a_world_that_is_destroyed_as_it_is_made_or_restored_leaves_no_file(service):
+    def destroy(client):
+        return client.compose("ams", destroy_world={"name": "w"})
+
+    client = service.client
+    for delay_s in (0, 0.001, 0.003, 0.01):
+        creation = {"name": "w", "scenario": document(OFFICE)}
+        conversation = client.send(client.compose("ams", create_world=creation))
+        time.sleep(delay_s)
+        client.expect(client.send(destroy(client)))
+        assert not service.file("w").exists()
+        client.receive(conversation)
+    client.create("w", OFFICE)
+    client.ask("w", step={"count": 500})
+    client = service.restart()
+    client.expect(client.send(destroy(client)))
+    assert service.restart().worlds() == {}
+    assert list((service.state / "worlds").iterdir()) == []
+
+
 def test_a_clean_stop_leaves_one_file_and_no_journal(service):
     service.client.create("w", OFFICE)
     service.client.ask("w", run={"speed": 1})
