@@ -191,8 +191,10 @@ static muster_status reach_daemon(invocation *call, muster_error *error)
         MUSTER_TRY(workers_create(&call->crew, (uint32_t)call->given.threads, error));
     MUSTER_TRY(use_keys(call, error));
     const bool is_private = call->given.command->daemon == DAEMON_OWN && !options[OPTION_CONNECT];
-    if (is_private || options[OPTION_RECONNECT])
-        set_reconnect(call, is_private ? 0 : call->given.reconnect_s);
+    if (is_private || call->given.command->side_by_side) /* All their worlds are transient. */
+        set_reconnect(call, 0);
+    else if (options[OPTION_RECONNECT])
+        set_reconnect(call, call->given.reconnect_s);
     if (is_private)
         return private_daemon_start(&call->daemon, &call->given, call->client, &call->crew, error);
     MUSTER_TRY(connect_patiently(call->client, options[OPTION_CONNECT], error));

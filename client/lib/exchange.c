@@ -184,6 +184,13 @@ muster_status exchange_hear(muster_client *client, const Muster__Message *messag
     return status;
 }
 
+bool exchange_awaits_transient_world(const muster_client *client)
+{
+    const Muster__Request *request = client->question ? &client->question->talk->request : NULL;
+    return request && request->action_case == MUSTER__REQUEST__ACTION_CREATE_WORLD &&
+           request->create_world->transient;
+}
+
 /* Returns with no reply if the link has broken. */
 static muster_status ask_once(muster_client *client, struct question *asked, muster_error *error)
 {
@@ -206,11 +213,6 @@ static muster_status await_reply(muster_client *client, exchange *talk, muster_a
         MUSTER_TRY(ask_once(client, &asked, error));
         if (talk->reply)
             return MUSTER_OK;
-        if (talk->request.action_case == MUSTER__REQUEST__ACTION_CREATE_WORLD &&
-            talk->request.create_world->transient)
-            return muster_fail(error, MUSTER_UNAVAILABLE,
-                               "the link to %s broke, and a transient world ends with it",
-                               client->endpoint);
         MUSTER_TRY(comeback_await(client, INFINITY, error));
         talk->request.waited_ms =
             (uint32_t)fmin(1 + 1000 * (muster_clock_s() - start_s), UINT32_MAX);

@@ -53,6 +53,8 @@ muster_status exchange_ask(muster_client *client, exchange *talk, muster_arena *
 /* For a question whose answer only says whether it went well. */
 muster_status exchange_tell(muster_client *client, exchange *talk, muster_error *error);
 
+bool exchange_awaits_transient_world(const muster_client *client);
+
 /* Whether a message answers one of the library's questions, now or earlier. */
 bool exchange_is_for_library(const muster_client *client, const Muster__Message *message);
 muster_status exchange_hear(muster_client *client, const Muster__Message *message,

@@ -93,6 +93,7 @@ static void file(muster_answered *table, record *done)
             table->forgotten_ms = table->oldest->kept.taken_ms;
         if (table->count == MUSTER_ANSWERS_KEPT && table->bytes <= MAX_KEPT_BYTES)
             break;
+        assert(!table->oldest->first && !table->oldest->older);
         drop(table, table->oldest);
     }
 }

@@ -8,10 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import zmq
 from conftest import HANG_S
+from keyed import keyed
 from raw_protocol import Client, Refusal, acl, document, hall, ontology, wait_until
 from relay import Relay
 
 import muster as package
+
+__all__ = ["keyed"]
 
 WORDS = ("--backend", "cpu", "--threads", 1)
 
@@ -209,6 +212,27 @@ def test_python_gives_up_in_time_and_at_once_with_a_transient_world(relay, far):
         far.worlds()
     with pytest.raises(package.Invalid, match="reconnect_s"):
         package.connect(relay.endpoint, reconnect_s=-1)
+
+
+def test_a_transient_world_is_not_asked_for_twice(muster, relay, far):
+    relay.lose_the_answer_to(b"POLYGON")
+    with pytest.raises(package.Unavailable, match="lost the daemon"):
+        far.create_world("", text=hall(), transient=True)
+    relay.lose_the_answer_to(b"POLYGON")
+    failed = muster("run", muster.write("hall.yaml", hall()), "--connect", relay.endpoint, code=1)
+    assert "lost the daemon" in failed.stderr
+    assert len(relay.calls) == 2
+
+
+def test_a_revoked_key_is_not_retried(muster, keyed):
+    listener = muster.start("agent", "listen", "lookout", env=keyed.env("ann"))
+    assert "listening" in listener.stderr.readline()
+    with package.connect(keyed.endpoint, **keyed.files("ann")) as platform:
+        (keyed.folder / "allowed/ann.key").unlink()
+        keyed.reread()
+        with pytest.raises(package.Refused, match="does not allow your key"):
+            platform.receive(HANG_S)
+    assert "does not allow your key" in muster.finish(listener, code=1).stderr
 
 
 # The command

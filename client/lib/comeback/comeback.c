@@ -8,6 +8,7 @@
 #include "client/lib/client.h"
 #include "client/lib/comeback/renewal.h"
 #include "client/lib/dial.h"
+#include "client/lib/exchange.h"
 
 #define FIRST_PAUSE_S 0.02
 #define LONGEST_PAUSE_S 0.5
@@ -39,7 +40,8 @@ void comeback_disarm(muster_client *client)
 /* A transient world ends with the link, and its name may then be given to another's. */
 bool comeback_is_armed(const muster_client *client)
 {
-    return client->comeback.patience_s != 0 && !client->ledger.transient_worlds;
+    return client->comeback.patience_s != 0 && !client->ledger.transient_worlds &&
+           !exchange_awaits_transient_world(client);
 }
 
 /* Its senders are told that it may be lost, and may send it again. */

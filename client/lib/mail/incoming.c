@@ -53,6 +53,16 @@ static bool tells_of_lapse(const muster_client *client, const muster_message *me
            connection_is_tcp(client->endpoint) && comeback_is_armed(client);
 }
 
+static void heed_notice(muster_client *client, const muster_message *message)
+{
+    const char *agent = message->notice->agent;
+    ledger_hear(&client->ledger, message);
+    if (tells_of_removal(message))
+        incoming_forget(client, agent);
+    if (tells_of_dropped_answers(message))
+        news_feeds_note_loss(client);
+}
+
 static void sort_letter(muster_client *client, letter *mail)
 {
     mail->link = client->links;
@@ -62,11 +72,7 @@ static void sort_letter(muster_client *client, letter *mail)
         return;
     }
     if (mail->message.notice)
-        ledger_hear(&client->ledger, &mail->message);
-    if (tells_of_removal(&mail->message))
-        incoming_forget(client, mail->message.notice->agent);
-    if (tells_of_dropped_answers(&mail->message))
-        news_feeds_note_loss(client);
+        heed_notice(client, &mail->message);
     if (!conversations_claim(client, mail) && !responders_claim(client, mail))
         inbox_add(&client->inbox, mail);
 }

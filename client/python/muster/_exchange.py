@@ -116,6 +116,9 @@ class Exchange:
         self._agreed |= act == "agree"
         self.answers.put(answer)
 
+    def awaits_transient_world(self) -> bool:
+        return not self._over and bool(self._request.create_world.transient)
+
     def renew(self) -> None:
         if self._over or self.answers.end:
             return
@@ -135,8 +138,6 @@ class Exchange:
                 f"the link broke {_MAX_TRIES} times before the answer came; look whether the "
                 "request was carried out"
             )
-        if self._request.create_world.transient:
-            return Unavailable("the link broke, and a transient world ends with it")
         if self._action == "steer":  # An order that a later one has replaced must not come back.
             body = self.office.post.ledger.body(self._sender, self.office.name)
             return None if body and body.order == self._request.id else broken_off()

@@ -97,7 +97,9 @@ class Link:
 
     @property
     def would_return(self) -> bool:
-        return bool(self._patience_s) and not self._leaving.is_set() and self._listener.may_return()
+        with self.lock:
+            may_return = self._listener.may_return()
+        return may_return and bool(self._patience_s) and not self._leaving.is_set()
 
     def begin_leaving(self) -> None:
         """From here on, a broken link is the end."""

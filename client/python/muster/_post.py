@@ -42,6 +42,7 @@ class Question(Protocol):
 
     def hear(self, answer: Wire) -> None: ...
     def renew(self) -> None: ...
+    def awaits_transient_world(self) -> bool: ...
 
 
 class Post:
@@ -97,7 +98,8 @@ class Post:
 
     def may_return(self) -> bool:
         """A transient world ends with the link, and its name may then be given to another's."""
-        return not self.ledger.transient_worlds
+        awaited = any(each.awaits_transient_world() for each in self.exchanges.values())
+        return not (awaited or self.ledger.transient_worlds)
 
     def on_break(self) -> None:
         _renewal.note_break(self)
