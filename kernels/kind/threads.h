@@ -27,7 +27,7 @@ enum { MUSTER_LISTED_NEIGHBOURS = 64 };
 /* One agent, and how far it looks. */
 typedef struct {
     muster_self me;
-    uint32_t row, collisions;
+    uint32_t row;
     float range, reach; /* The reach allows for rounding. */
     muster_bucket walls;
     uint32_t *neighbours; /* Their rows in `now`. */
@@ -86,8 +86,8 @@ MUSTER_FN void muster_thread_meet(muster_thread *thread, const muster_tick *tick
     if (pass == MUSTER_RECHECK_PASS)
         muster_call_recheck(&me, other);
     if (pass == MUSTER_FIRST_PASS) {
-        if (muster_contact(&me, other))
-            thread->collisions += muster_collision(tick, &me, thread->row, other, row);
+        if (muster_contact(&me, other) && muster_collision(tick, &me, thread->row, other, row))
+            muster_count_up(&tick->tally->collisions, 1);
         muster_call_on_neighbour(&me, other);
 #ifdef MUSTER_WEIGH
         muster_shortlist_offer(thread->nearest, &tick->now, row, other.distance_squared);
@@ -204,8 +204,6 @@ MUSTER_FN void muster_thread_store(const muster_thread *thread, const muster_tic
 {
     const muster_self *me = &thread->me;
     muster_self_store(me, &tick->next, thread->row);
-    if (thread->collisions)
-        muster_count_up(&tick->tally->collisions, thread->collisions);
     if (me->requesting)
         muster_post_request(tick, &tick->next, thread->row, me->requesting,
                             muster_vec(me->request_x, me->request_y));
@@ -226,7 +224,6 @@ MUSTER_FN void muster_thread_act(const muster_job *job, uint32_t row)
     muster_thread storage = {
         muster_self_load(tick, &tick->next, row, job->batch, group->params),
         row,
-        0,
         batch->range,
         muster_batch_reach(batch),
         muster_index_near(&tick->scene.walls.index, muster_rows_position(&tick->next, row)),
