@@ -96,6 +96,8 @@ MUSTER_FN void muster_end_list(const muster_block *block)
 {
     static const uint32_t nobody[MUSTER_MAX_LANES];
     muster_copy_words(block->neighbours + block->neighbour_count, nobody, MUSTER_MAX_LANES);
+    muster_copy_words(block->x + block->neighbour_count, nobody, MUSTER_MAX_LANES);
+    muster_copy_words(block->y + block->neighbour_count, nobody, MUSTER_MAX_LANES);
     muster_copy_words(block->seen_by + block->neighbour_count, nobody, MUSTER_MAX_LANES);
 }
 

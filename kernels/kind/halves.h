@@ -39,17 +39,30 @@ typedef struct {
     float *measures;            /* By muster_measure, and lane. */
 } muster_turn;
 
+MUSTER_FN muster_neighbour muster_listed_body(const muster_tick *tick, const muster_block *block,
+                                              uint32_t place)
+{
+    muster_neighbour body = muster_neighbour_load(tick, block->neighbours[place]);
+    body.offset = muster_vec(block->x[place], block->y[place]); /* The same, but nearer to hand. */
+    return body;
+}
+
 MUSTER_FN muster_turn muster_turn_load(const muster_tick *tick, const muster_block *block,
                                        size_t turn, size_t width)
 {
-    return (muster_turn){muster_neighbour_load(tick, block->neighbours[block->halves[0][turn]]),
-                         muster_neighbour_load(tick, block->neighbours[block->halves[1][turn]]),
+    return (muster_turn){muster_listed_body(tick, block, block->halves[0][turn]),
+                         muster_listed_body(tick, block, block->halves[1][turn]),
                          block->measures + turn * MUSTER_MEASURES * width};
+}
+
+MUSTER_FN bool muster_is_low_lane(size_t lane, size_t width)
+{
+    return muster_lane_bit[lane] < 1u << width / 2;
 }
 
 MUSTER_FN muster_neighbour muster_turn_body(const muster_turn *turn, size_t lane, size_t width)
 {
-    const bool is_low = muster_lane_bit[lane] < 1u << width / 2;
+    const bool is_low = muster_is_low_lane(lane, width);
     const muster_neighbour low = turn->low, high = turn->high;
     muster_neighbour body = low;
 #define MUSTER_PICK(member) body.member = is_low ? low.member : high.member;
@@ -83,11 +96,10 @@ MUSTER_FN bool muster_measure_turns(const muster_tick *tick, const muster_block 
         const muster_turn turn = muster_turn_load(tick, block, i, width);
         const uint32_t low = block->seen_by[block->halves[0][i]];
         const uint32_t high = block->seen_by[block->halves[1][i]];
-        const uint32_t low_lanes = (1u << width / 2) - 1;
-        const uint32_t seen_by = (low & low_lanes) | (high & ~low_lanes);
         MUSTER_EACH_LANE (lane, width) {
             const muster_neighbour other =
                 muster_neighbour_from(muster_turn_body(&turn, lane, width), x[lane], y[lane]);
+            const uint32_t seen_by = muster_is_low_lane(lane, width) ? low : high;
             const int32_t unseen = -(int32_t)((seen_by & muster_lane_bit[lane]) == 0);
             const float distance = muster_bits_float(muster_float_bits(other.distance) | unseen);
             turn.measures[MUSTER_OFFSET_X * width + lane] = other.offset.x;
