@@ -97,6 +97,29 @@ static void drop_heights(json_t *value)
         drop_heights(json_array_get(value, i));
 }
 
+static bool is_empty_at(const json_t *list, int depth)
+{
+    bool found = depth == 0 && json_array_size(list) == 0;
+    for (size_t i = 0; depth > 0 && i < json_array_size(list); i++)
+        found |= is_empty_at(json_array_get(list, i), depth - 1);
+    return found;
+}
+
+/* GEOS 3.11 crashes on a point without numbers in a list of points. */
+static bool has_empty_point(json_t *value)
+{
+    const char *key, *type = json_string_value(json_object_get(value, "type"));
+    type = type ? type : "";
+    const int depth = (strstr(type, "Multi") != NULL) + (strstr(type, "LineString") != NULL) +
+                      2 * (strstr(type, "Polygon") != NULL);
+    bool found = depth > 0 && is_empty_at(json_object_get(value, "coordinates"), depth);
+    json_t *inner;
+    json_object_foreach(value, key, inner) found |= has_empty_point(inner);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        found |= has_empty_point(json_array_get(value, i));
+    return found;
+}
+
 static const json_t *property(json_t *feature, const char *name)
 {
     const char *key;
@@ -118,7 +141,7 @@ static muster_status add_feature(drawing *sketch, json_t *feature, size_t number
     geometry = geometry ? geometry : feature;
     const double height = first_height(geometry);
     drop_heights(geometry);
-    char *text = json_dumps(geometry, JSON_COMPACT);
+    char *text = has_empty_point(geometry) ? NULL : json_dumps(geometry, JSON_COMPACT);
     GEOSGeoJSONReader *reader = GEOSGeoJSONReader_create();
     figure shape = text ? if_sound(GEOSGeoJSONReader_readGeometry(reader, text)) : NULL;
     GEOSGeoJSONReader_destroy(reader);
