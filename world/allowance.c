@@ -44,7 +44,8 @@ muster_status muster_world_afford_groups(muster_world *world, const muster_group
                                          size_t count, muster_error *error)
 {
     uint64_t people = world->ledger.arrivals.count, bytes = 0;
-    for (const muster_group *group = groups; group < groups + count; group++) {
+    for (size_t i = 0; i < count; i++) {
+        const muster_group *group = &groups[i];
         people += group->count;
         if (people > MUSTER_MAX_AGENTS)
             return muster_reject(error, group->source,

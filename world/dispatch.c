@@ -163,7 +163,8 @@ muster_status muster_dispatch(muster_world *world, const muster_due_event *event
                               muster_error *error)
 {
     round_of_orders job = {world, NULL};
-    for (const muster_due_event *event = events; event < events + count; event++) {
+    for (size_t i = 0; i < count; i++) {
+        const muster_due_event *event = &events[i];
         if (event->type != MUSTER_SEND)
             continue;
         if (!job.orders)

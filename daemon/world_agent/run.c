@@ -102,7 +102,8 @@ static muster_status count_queues(const muster_conditions *when, muster_world *w
 {
     const size_t sites = muster_world_scenario(world)->sites.count;
     uint32_t *enough = NULL;
-    for (const muster_condition *one = when->items; one < when->items + when->count; one++) {
+    for (size_t i = 0; i < when->count; i++) {
+        const muster_condition *one = &when->items[i];
         if (one->headcount != MUSTER_COUNT_QUEUE)
             continue;
         if (!enough)

@@ -87,7 +87,8 @@ static muster_status build_ways(muster_world *world, const way *ways, size_t cou
                                 muster_error *error)
 {
     MUSTER_TRY(muster_navigation_update(world->navigation, error));
-    for (const way *next = ways; next < ways + count; next++) {
+    for (size_t i = 0; i < count; i++) {
+        const way *next = &ways[i];
         MUSTER_TRY(muster_navigation_prepare(world->navigation, next->size, next->goal, error));
         if (next->has_board)
             muster_navigation_lay_board(world->navigation, next->size);

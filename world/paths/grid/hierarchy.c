@@ -40,7 +40,8 @@ static bool connect_subgoals(builder *self, const muster_subgoals *subgoals)
     muster_subgoal_list near = {0};
     for (uint32_t i = 0; i < self->count && self->arc_count <= MOST_ARCS; i++) {
         muster_subgoals_around(subgoals, subgoals->cells[i], &near);
-        for (const uint32_t *to = near.items; to < near.items + near.count; to++) {
+        for (size_t k = 0; k < near.count; k++) {
+            const uint32_t *to = &near.items[k];
             uint64_t cost = muster_octile_cost(subgoals->cells[i], subgoals->cells[*to]);
             MUSTER_PUSH(self->vertices[i].arcs, (muster_arc){cost, *to, MUSTER_NO_SUBGOAL});
         }
@@ -73,7 +74,8 @@ static void search_round(builder *self, uint32_t from, uint32_t avoided, size_t 
         const vertex *at = &self->vertices[next.value];
         settled++;
         self->effort_spent += at->arcs.count;
-        for (const muster_arc *arc = at->arcs.items; arc < at->arcs.items + at->arcs.count; arc++) {
+        for (size_t k = 0; k < at->arcs.count; k++) {
+            const muster_arc *arc = &at->arcs.items[k];
             label *reached = &self->labels[arc->to];
             uint64_t cost = so_far + arc->cost;
             if (cost > bound || cost >= reached->cost)
