@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/time.h>
+#include <time.h>
 
 #include "tests/fuzz/fuzz.h"
 
@@ -32,7 +32,11 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
     seconds_left = seconds ? strtol(seconds, NULL, 10) : 0;
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = count_second, .sa_flags = SA_RESTART},
               NULL);
-    setitimer(ITIMER_PROF, &(struct itimerval){{.tv_sec = 1}, {.tv_sec = 1}}, NULL);
+    /* Not setitimer, which samples, and so counts too much on a busy machine. */
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGPROF};
+    timer_t timer;
+    EXPECT(timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) == 0);
+    timer_settime(timer, 0, &(struct itimerspec){{.tv_sec = 1}, {.tv_sec = 1}}, NULL);
     return 0;
 }
 

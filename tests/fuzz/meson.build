@@ -1,7 +1,7 @@
 fuzz_targets = ['bus', 'acl', 'sl', 'mtp', 'scenario', 'plan', 'table', 'recording',
   'snapshot', 'files']
-fuzz_sources = files('chunks.c', 'fuzz.c', 'messages.c', 'notation.c', 'scenarios.c',
-  'targets/config.c', 'targets/queries.c', '../unit/world/snapshot/columns.c')
+fuzz_sources = files('chunks.c', 'fuzz.c', 'messages.c', 'notation.c', 'platform.c',
+  'scenarios.c', 'targets/config.c', 'targets/queries.c', '../unit/world/snapshot/columns.c')
 foreach name : fuzz_targets
   fuzz_sources += files('targets' / name + '.c')
 endforeach

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "agents/agents.h"
-
 static void expect_sound_shape(const GEOSGeometry *shape)
 {
     GEOSContextHandle_t geos = muster_geos();
@@ -37,7 +35,8 @@ static bool is_goal(const muster_scenario *scenario, int goal)
 
 void expect_sound_group(const muster_scenario *scenario, const muster_group *group)
 {
-    expect_printable(group->name);
+    if (*group->name) /* The world names a spawned group that has no name. */
+        expect_printable(group->name);
     EXPECT(is_goal(scenario, group->goal) && group->surface < scenario->floor_count);
     EXPECT(group->count <= MUSTER_MAX_AGENTS && group->party <= MUSTER_LARGEST_PARTY);
     expect_within(&group->speed, MUSTER_MIN_SPEED_M_S, MUSTER_MAX_SPEED_M_S);
@@ -111,16 +110,6 @@ muster_files only_file(muster_file *data)
 muster_scenario *read_scenario_with(const char *text, muster_file data)
 {
     return read_scenario((muster_file){"s.yaml", text, strlen(text)}, only_file(&data));
-}
-
-const muster_platform *fuzz_platform(void)
-{
-    static muster_platform *platform;
-    muster_error error;
-    if (!platform)
-        EXPECT_OK(muster_platform_open(&(muster_platform_def){"cpu", 1, muster_builtin_kinds},
-                                       &platform, &error));
-    return platform;
 }
 
 bool is_small(const muster_scenario *scenario)

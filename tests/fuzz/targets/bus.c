@@ -15,6 +15,8 @@
 enum { GATEWAY, ADMINISTRATOR, USER, WITNESS, CLIENTS };
 
 #define PATIENCE_S 60.0
+#define SUMMARY "38{}"
+#define ONE_PATH "47{1{} 2{=1 =1 =2 =1}}"
 
 /* A pair of sockets stands in for the ROUTER and all its peers. */
 static void *daemon_end, *clients_end;
@@ -118,12 +120,14 @@ static void send_line(bench *self, int client, const char *line, size_t size)
     read_answers(self);
 }
 
-/* A world answers in order, so its summary shows that it has dealt with all before. */
-static void await_world(bench *self)
+/* A world answers in order, and so does its path service, so one more answer shows that it has
+ * dealt with all before. */
+static void await_answer(bench *self, const char *request)
 {
-    static const char summary[] = "1:1 2{1:16 3{1\"w\"} 5{38{}} 6\"protobuf\" 8\"muster\"}";
+    char line[128];
+    snprintf(line, sizeof line, "1:1 2{1:16 3{1\"w\"} 5{%s} 6\"protobuf\" 8\"muster\"}", request);
     const size_t before = self->witnessed;
-    send_line(self, WITNESS, summary, strlen(summary));
+    send_line(self, WITNESS, line, strlen(line));
     struct pollfd outbox = {muster_outbox_fd(self->post.home.outbox), POLLIN, 0};
     while (self->witnessed == before) {
         EXPECT(poll(&outbox, 1, (int)(1000 * PATIENCE_S)) != 0);
@@ -176,8 +180,11 @@ bool fuzz_bus(const char *bytes, size_t size)
         const int client = *line == 'g' ? GATEWAY : *line == 'u' ? USER : ADMINISTRATOR;
         send_line(&self, client, line, (size_t)(next - line));
         if (self.intakes.ams->worlds.count > 0)
-            await_world(&self);
+            await_answer(&self, SUMMARY);
     }
+    /* Only after requests from 40 up, since a first path takes time. */
+    if (self.intakes.ams->worlds.count > 0 && memmem(bytes, size, "5{4", 3))
+        await_answer(&self, ONE_PATH);
     close_bench(&self);
     set_limits(false);
     return self.misunderstood == 0;

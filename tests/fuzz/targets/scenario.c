@@ -1,8 +1,10 @@
-/* YAML: as a scenario, and as a group and an event for a running world. A small scenario is also
- * set up and stepped, since `muster check` and the world do the rest of its checking. */
+/* YAML: as a scenario, and as a group, an event and conditions for a running world. A small
+ * scenario is also set up and stepped, since `muster check` and the world do the rest of its
+ * checking. */
 #include <string.h>
 
 #include "tests/fuzz/scenarios.h"
+#include "world/scenario/condition.h"
 #include "world/world.h"
 
 #define ROOM "POLYGON ((0 0, 12 0, 12 8, 0 8, 0 0), (5 3, 6 3, 6 4, 5 3))"
@@ -52,6 +54,13 @@ static bool read_for_world(muster_file text)
     muster_event event;
     if (muster_event_read(scenario, text, &event, &error) == MUSTER_OK) {
         expect_sound_event(scenario, &event);
+        return true;
+    }
+    expect_printable(error.message);
+    muster_conditions when;
+    if (muster_conditions_read(scenario, text, &when, &error) == MUSTER_OK) {
+        for (uint32_t i = 0; i < when.count; i++)
+            EXPECT(when.items[i].site < (int)scenario->sites.count);
         return true;
     }
     expect_printable(error.message);
