@@ -141,11 +141,11 @@ static void open_bench(bench *self)
     muster_ams *ams = muster_ams_create(&self->post, fuzz_platform(), P_tmpdir);
     ams->mtp_address = muster_copy_text("http://127.0.0.1:7778/acc");
     self->intakes = (muster_intakes){.ams = ams, .after_message = send_parcels, .context = self};
+    const muster_caller user = {MUSTER_USER, MUSTER_GATEWAY_OWNER}; /* Others need a keyring. */
     for (unsigned client = 0; client < CLIENTS; client++) {
         const muster_connection_def def = {
             .peer = {client + 1},
-            .caller = {client == GATEWAY || client == USER ? MUSTER_USER : MUSTER_ADMINISTRATOR,
-                       MUSTER_GATEWAY_OWNER + client},
+            .caller = client == GATEWAY || client == USER ? user : MUSTER_KEYLESS_CALLER,
             .router = daemon_end,
             .routing_id = zframe_new(&(uint8_t){(uint8_t)client}, 1),
             .fd = -1,
