@@ -46,7 +46,8 @@ def draw_growth(axes: Axes, samples: dict[str, list[Sample]], figure: str, title
 def save(file: Path, samples: dict[str, list[Sample]]) -> None:
     with rc_context(STYLE):
         figure = Figure(figsize=(8.5, 6), layout="constrained")
-        top, bottom = figure.subfigures(2, 1)
+        rows = figure.add_gridspec(2, 1)
+        top, bottom = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
         draw_speed_ups(top.subplots())
         panels = {"set_up_ms": "Set-up", "step_ms": "A step", "megabytes": "Peak memory"}
         for axes, (name, title) in zip(bottom.subplots(1, 3), panels.items(), strict=True):
