@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "daemon/bus/bus.h"
+#include "daemon/descriptors.h"
 #include "daemon/kinds/shelf.h"
 #include "daemon/log.h"
 #include "daemon/monitor/notify.h"
@@ -153,6 +154,7 @@ static muster_status run(muster_options options, muster_error *error)
 {
     int stop_fd;
     MUSTER_TRY(catch_signals(&stop_fd, error));
+    muster_descriptors_claim();
     muster_shelf *shelf;
     MUSTER_TRY(muster_shelf_open(options.kinds, &shelf, error));
     muster_platform_def def = {options.backend, options.threads, muster_shelf_kinds(shelf)};

@@ -18,5 +18,5 @@ foreach folder : ['df', 'kinds', 'monitor', 'mtp', 'paths', 'store', 'world_agen
   subdir(folder)
 endforeach
 
-musterd = executable('musterd', 'main.c', daemon_sources, dependencies: daemon_needs,
-  install: true, install_rpath: programs_rpath)
+musterd = executable('musterd', 'main.c', 'descriptors.c', daemon_sources,
+  dependencies: daemon_needs, install: true, install_rpath: programs_rpath)
