@@ -80,11 +80,10 @@ static void describe(const muster_doorway_def *def, host_and_port *place, muster
     getsockname(doorway->fd, (struct sockaddr *)&bound, &size);
     getnameinfo((struct sockaddr *)&bound, size, number, sizeof number, port, sizeof port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
-    doorway->loopback = is_loopback((struct sockaddr *)&bound, size);
     doorway->port = (unsigned)strtoul(port, NULL, 10);
     if (strcmp(number, "0.0.0.0") == 0 || strcmp(number, "::") == 0) /* Nobody can send to these. */
         gethostname(place->host, sizeof place->host - 1);
-    if (def->loopback_only) /* Its clients must not need a name server. */
+    if (def->in_numbers)
         snprintf(place->host, sizeof place->host, "%.64s", number);
     bool ipv6 = strchr(place->host, ':');
     snprintf(doorway->url, sizeof doorway->url, "http://%s%s%s:%s%s", ipv6 ? "[" : "", place->host,
@@ -101,12 +100,10 @@ muster_status muster_doorway_open(const muster_doorway_def *def, muster_doorway 
     if (failure)
         return muster_fail(error, MUSTER_INVALID, "cannot find the host of %s %s: %s", def->flag,
                            def->address, gai_strerror(failure));
-    if (def->loopback_only && leads_elsewhere(found)) {
+    if (def->mend && leads_elsewhere(found)) {
         freeaddrinfo(found);
-        return muster_fail(error, MUSTER_INVALID,
-                           "%s %s would let other machines in; use 127.0.0.1, or give musterd "
-                           "--http-token FILE",
-                           def->flag, def->address);
+        return muster_fail(error, MUSTER_INVALID, "%s %s would let other machines in; %s",
+                           def->flag, def->address, def->mend);
     }
     doorway->fd = -1;
     for (const struct addrinfo *next = found; next && doorway->fd < 0; next = next->ai_next)

@@ -10,12 +10,12 @@ typedef struct {
     const char *address; /* HOST:PORT, where the port may be '*'. */
     const char *flag;    /* That it was given with, for messages. */
     const char *path;    /* Ends the URL. */
-    bool loopback_only;
+    const char *mend;    /* If set, any address but loopback is refused with this advice. */
+    bool in_numbers;     /* So that the URL's users need no name server. */
 } muster_doorway_def;
 
 typedef struct {
     int fd;
-    bool loopback;
     unsigned port;
     char url[320];
 } muster_doorway;

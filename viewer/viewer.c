@@ -38,10 +38,13 @@ static muster_status furnish(viewer *self, muster_error *error)
         MUSTER_TRY(guard_make_token(&self->token, error));
     MUSTER_TRY(lines_create(self->def.contact, &self->lines, error));
     MUSTER_TRY(eavesdropper_create(self->def.contact, &self->listener, error));
-    const muster_doorway_def door = {.address = self->def.address,
-                                     .flag = "--http",
-                                     .path = "/",
-                                     .loopback_only = !self->def.token};
+    const muster_doorway_def door = {
+        .address = self->def.address,
+        .flag = "--http",
+        .path = "/",
+        .mend = self->def.token ? NULL : "use 127.0.0.1, or give musterd --http-token FILE",
+        .in_numbers = !self->def.token,
+    };
     MUSTER_TRY(muster_doorway_open(&door, &self->doorway, error));
     /* A browser sends no fragment to any server, and so to no log. */
     const size_t size = sizeof self->doorway.url + sizeof "#token=" + sizeof self->token.text;

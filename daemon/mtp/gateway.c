@@ -160,14 +160,14 @@ static muster_status start(muster_gateway *gateway, const muster_gateway_def *de
         return muster_fail(error, MUSTER_FAILED, "cannot start libcurl");
     for (size_t i = 0; i < def->peer_count; i++)
         MUSTER_TRY(muster_routes_add_peer(&gateway->routes, def->peers[i], error));
-    const muster_doorway_def door = {.address = def->address, .flag = "--mtp", .path = "/acc"};
+    const muster_doorway_def door = {
+        .address = def->address,
+        .flag = "--mtp",
+        .path = "/acc",
+        .mend = "FIPA's HTTP transport has no keys, so use 127.0.0.1, and reach that through a "
+                "tunnel such as ssh",
+    };
     MUSTER_TRY(muster_doorway_open(&door, &gateway->doorway, error));
-    if (!gateway->doorway.loopback)
-        return muster_fail(
-            error, MUSTER_INVALID,
-            "--mtp %s would let other machines in, and FIPA's HTTP transport has no keys; "
-            "give it a loopback address, and reach that through a tunnel such as ssh",
-            def->address);
     MUSTER_TRY(
         muster_reception_open(gateway->doorway.fd, on_parcel, gateway, &gateway->reception, error));
     gateway->home = (muster_home){def->platform_name, gateway->doorway.url};

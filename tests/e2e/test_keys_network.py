@@ -40,6 +40,15 @@ SCRIPT = """if True:
         ))
 """
 
+BROWSE = """if True:
+    import http.client, sys
+    for headers in ({}, {"Authorization": f"Bearer {sys.argv[2]}"}):
+        for path in ("/healthz", "/metrics", "/_page/platform"):
+            server = http.client.HTTPConnection(sys.argv[1], 8080)
+            server.request("GET", path, headers=headers)
+            print(server.getresponse().status)
+"""
+
 
 @pytest.fixture
 def namespaces():
@@ -133,3 +142,13 @@ def test_an_evacuation_is_scripted_through_a_cut_link(namespaces, muster, start_
     wait_until(lambda: agents() == {"lookout"})
     for line in ("world run hall", "world destroy hall"):
         assert "belongs to another" in ip(*by("ben", line), code=1).stderr
+
+
+def test_http_serves_another_machine_only_by_its_token(namespaces, muster, start_daemon, scratch):
+    ip = replace(muster, program=IP)
+    musterd = ["netns", "exec", namespaces[0], BUILD / "daemon/musterd", "--http", "0.0.0.0:8080"]
+    assert "--http-token FILE" in ip(*musterd, code=2).stderr
+    start_daemon(*musterd, "--http-token", "token", program=IP)
+    token = (scratch / "token").read_text().strip()
+    asked = ip("netns", "exec", namespaces[1], sys.executable, "-c", BROWSE, SERVER, token)
+    assert asked.stdout.split() == ["200", "401", "401", "200", "200", "200"]
