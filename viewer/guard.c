@@ -30,6 +30,15 @@ bool guard_admits_token(const viewer_token *token, const char *authorization)
     return shown && strlen(shown) == size && sodium_memcmp(shown, token->text, size) == 0;
 }
 
+bool guard_admits_scraper(const viewer_token *token, const char *authorization)
+{
+    unsigned char digest[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(digest, (const unsigned char *)token->text, strlen(token->text));
+    viewer_token lesser;
+    sodium_bin2hex(lesser.text, sizeof lesser.text, digest, sizeof digest);
+    return guard_admits_token(&lesser, authorization);
+}
+
 /* NULL unless the text starts with an address in 127.0.0.0/8. */
 static const char *after_loopback_number(const char *host)
 {

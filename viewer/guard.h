@@ -16,6 +16,8 @@ muster_status guard_make_token(viewer_token *token, muster_error *error);
 
 /* These take headers, each NULL if it is absent. */
 bool guard_admits_token(const viewer_token *token, const char *authorization);
+/* By the token's SHA-256 in hexadecimal, which a scraper can hold without being able to command. */
+bool guard_admits_scraper(const viewer_token *token, const char *authorization);
 /* With any port, since a tunnel may lead here. */
 bool guard_admits_host(const char *host);
 bool guard_admits_origin(const char *host, const char *origin);

@@ -147,7 +147,8 @@ static enum MHD_Result demand_token(struct MHD_Connection *connection)
 static enum MHD_Result serve_monitor(const viewer *server, struct MHD_Connection *connection,
                                      bool wants_metrics)
 {
-    if (wants_metrics && server->def.token && !shows_token(server, connection))
+    if (wants_metrics && server->def.token && !shows_token(server, connection) &&
+        !guard_admits_scraper(&server->token, header(connection, "Authorization")))
         return demand_token(connection);
     char *text;
     size_t size;

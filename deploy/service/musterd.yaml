@@ -10,6 +10,7 @@ listen:
 # keys: /etc/muster/keys
 # kinds: /etc/muster/kinds
 # http: 127.0.0.1:8080
+# http_token: /var/lib/muster/http-token # Without it, HTTP shows all users the worlds.
 # threads: 8
 
 # limits:

@@ -1,6 +1,7 @@
 """What an operator sees of a daemon: its log, its notes to systemd, /healthz and /metrics."""
 
 import fcntl
+import hashlib
 import os
 import re
 import resource
@@ -268,6 +269,14 @@ def test_with_a_token_file_only_the_page_and_the_health_are_free(start_daemon, s
     viewer = start_with_token(start_daemon, file)
     for path in ("/metrics", "/_page/platform"):
         assert viewer.request("GET", path, proxy | {"Authorization": f"Bearer {token}"}).code == 200
+
+
+def test_a_scrapers_token_opens_only_the_metrics(start_daemon, scratch):
+    viewer = start_with_token(start_daemon, scratch / "token")
+    viewer.token = hashlib.sha256((scratch / "token").read_bytes().strip()).hexdigest()
+    assert metrics(viewer)["muster_worlds"] == 0
+    viewer.get("messages", code=401)
+    viewer.post("pause", code=401)
 
 
 def test_without_one_nothing_goes_through_a_proxy(start_daemon, scratch, muster):
