@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import zmq.auth
 from conftest import HANG_S
 from python_package import finish, private_daemon, start_python
 from raw_protocol import hall, wait_until
@@ -141,3 +142,17 @@ def test_a_forked_child_cannot_use_or_close_its_parents_connection():
     out, err = finish(start_python("-c", script))
     assert out == "[]\n"
     assert "does not survive fork()" in err
+
+
+def test_a_private_daemon_passes_on_only_its_trouble(tmp_path, caplog):
+    with private_daemon() as platform:
+        platform.create_world("hall", text=hall()).destroy()
+    assert caplog.messages == []
+
+    zmq.auth.create_certificates(tmp_path, "server")
+    (tmp_path / "server.key_secret").chmod(0o600)
+    (tmp_path / "ann.key").write_text("damaged")
+    with private_daemon("--keys", tmp_path):
+        pass
+    (said,) = caplog.messages
+    assert said.startswith(f"musterd: ignoring {tmp_path}/ann.key") and "\n" not in said

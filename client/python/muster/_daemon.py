@@ -1,6 +1,7 @@
 """A musterd for one `with` block."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -44,8 +45,10 @@ def _find(musterd: _Path | None) -> str:
 
 
 def _said(errors: IO[bytes]) -> str:
+    """The start of its log, without the lines that only inform."""
     errors.seek(0)
-    return errors.read(1 << 14).decode(errors="replace").strip().removeprefix("musterd: ")
+    trouble = b"".join(re.sub(rb"^<\d>", b"", line) for line in errors if line[:3] != b"<6>")
+    return trouble[: 1 << 14].decode(errors="replace").strip()
 
 
 def _how_it_ended(process: "subprocess.Popen[bytes]", errors: IO[bytes]) -> str:
@@ -53,13 +56,16 @@ def _how_it_ended(process: "subprocess.Popen[bytes]", errors: IO[bytes]) -> str:
 
 
 def _launch(words: list[str], errors: IO[bytes]) -> "subprocess.Popen[bytes]":
+    # Its start and end are not those of a service that runs this script.
+    environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
+    file = os.fstat(errors.fileno())
+    environment["JOURNAL_STREAM"] = f"{file.st_dev}:{file.st_ino}"  # So lines have priorities.
     return subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", _TETHER, str(os.getpid()), *words],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=errors,
-        # Its start and end are not those of a service that runs this script.
-        env={name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"},
+        env=environment,
         start_new_session=True,  # Ctrl-C is for the script, which may still want its results.
     )
 
