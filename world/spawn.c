@@ -38,8 +38,7 @@ static muster_status build_scene(muster_world *world, muster_error *error)
     }
     MUSTER_TRY(muster_navigation_update(world->navigation, error));
 
-    muster_walls_release(&scene->walls);
-    scene->walls = muster_terrain_walls(&world->terrain, margin);
+    muster_terrain_renew_walls(&world->terrain, margin, &scene->walls);
     muster_stairways_stage(&scene->stairways, sight, margin);
     scene->stairways.shares = world->stair_shares.items;
     scene->stairways.share_count = (uint32_t)world->stair_shares.count;

@@ -192,14 +192,18 @@ muster_scene muster_terrain_scene(const muster_terrain *terrain)
     };
 }
 
+/* A stair closes at its ends. Its line only counts. */
+static bool is_closed_door(const muster_terrain *terrain, uint32_t site)
+{
+    return terrain->sites[site].closed && terrain->scenario->sites.items[site].type == MUSTER_DOOR;
+}
+
 muster_walls muster_terrain_walls(const muster_terrain *terrain, float margin)
 {
     MUSTER_ARRAY(muster_door_leaf) leaves = {0};
     for (uint32_t index = 0; index < terrain->site_count; index++) {
         const muster_scene_site *site = &terrain->sites[index];
-        /* A stair closes at its ends. Its line only counts. */
-        const bool closed =
-            site->closed && terrain->scenario->sites.items[index].type == MUSTER_DOOR;
+        const bool closed = is_closed_door(terrain, index);
         for (uint32_t i = 0; !site->is_exit && !site->is_place && i < site->edge_count; i++)
             MUSTER_PUSH(leaves, (muster_door_leaf){terrain->edges.items[site->first_edge + i],
                                                    (int32_t)index, closed});
@@ -207,4 +211,16 @@ muster_walls muster_terrain_walls(const muster_terrain *terrain, float margin)
     muster_walls walls = muster_walls_create(&terrain->outline, leaves.items, leaves.count, margin);
     free(leaves.items);
     return walls;
+}
+
+void muster_terrain_renew_walls(const muster_terrain *terrain, float margin, muster_walls *walls)
+{
+    bool good = walls->items && walls->margin == margin;
+    for (size_t i = terrain->outline.count; good && i < walls->count; i++)
+        good =
+            (walls->items[i].solid != 0) == is_closed_door(terrain, (uint32_t)walls->items[i].door);
+    if (good)
+        return;
+    muster_walls_release(walls);
+    *walls = muster_terrain_walls(terrain, margin);
 }

@@ -34,6 +34,8 @@ muster_scene muster_terrain_scene(const muster_terrain *terrain);
 
 /* With the doors as they are now. */
 muster_walls muster_terrain_walls(const muster_terrain *terrain, float margin);
+/* Replaces such walls, or zeroed ones, unless they would come out the same. */
+void muster_terrain_renew_walls(const muster_terrain *terrain, float margin, muster_walls *walls);
 
 /* "exit", "place", "door" or "stair". */
 const char *muster_site_noun(const muster_site *site);
