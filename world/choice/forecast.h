@@ -23,6 +23,16 @@ typedef struct {
     uint64_t hops; /* How many have been looked at: a measure of its cost. */
 } muster_forecast;
 
+static inline float muster_forecast_walk(const muster_forecast *forecast, muster_hop hop)
+{
+    return (hop.metres + hop.drag) / forecast->speed;
+}
+
+static inline float muster_forecast_headway(const muster_forecast *forecast, uint32_t lane)
+{
+    return forecast->necks->all.items[lane / 2].headway;
+}
+
 /* Each trek stands for `weight` people. */
 muster_forecast muster_forecast_create(const muster_necks *necks, const muster_trek *treks,
                                        uint32_t count, float weight, float speed);

@@ -14,8 +14,8 @@ static const float WALKED_SHARE = 0.3f;
 
 static const float WIDEST_M = 12.0f;
 
-/* Legs are looked along in steps of this length. */
-static const float STEP_M = 2.0f;
+/* Legs are looked along in steps of twice a usual sill, but at least of this length. */
+static const float LEAST_STEP_M = 2.0f;
 
 typedef struct {
     muster_necks *necks;
@@ -152,8 +152,12 @@ muster_necks muster_necks_find(const muster_scene *scene, const muster_mesh *mes
         add_site(&self, site, caps[site]);
     for (uint32_t index = 0; !muster_scene_is_lean(scene) && index < mesh->triangle_count; index++)
         add_gaps_in(&self, index);
+    float metres = 0.0f;
+    for (size_t i = 0; i < necks.sills.count; i++)
+        metres += muster_min(length_of(necks.sills.items[i].line), WIDEST_M);
+    necks.step = muster_max(2.0f * metres / (float)(necks.sills.count + 1), LEAST_STEP_M);
     necks.index = muster_index_create(necks.sills.items, (uint32_t)necks.sills.count, sill_corners,
-                                      STEP_M, 0.5f * STEP_M);
+                                      necks.step, 0.5f * necks.step);
     return necks;
 }
 
@@ -168,7 +172,7 @@ void muster_necks_release(muster_necks *necks)
 bool muster_necks_next(const muster_necks *necks, muster_segment leg, muster_crossing *crossing)
 {
     const muster_vec2 run = muster_sub(leg.b, leg.a);
-    const uint32_t steps = (uint32_t)(muster_length(run) / STEP_M) + 1;
+    const uint32_t steps = (uint32_t)(muster_length(run) / necks->step) + 1;
     const float beyond = crossing->share;
     crossing->share = INFINITY;
     for (uint32_t step = (uint32_t)(muster_max(beyond, 0.0f) * (float)steps);

@@ -20,6 +20,7 @@ typedef struct {
     MUSTER_ARRAY(muster_neck) all;
     MUSTER_ARRAY(muster_sill) sills;
     muster_index index; /* Of the sills. */
+    float step;         /* Its cells' size. */
 } muster_necks;
 
 /* A neck and a direction through it. */
