@@ -181,6 +181,7 @@ static muster_status choose_exits(muster_world *world, bool changed, muster_erro
                                   ways,
                                   world->gates.flows,
                                   world->crowd,
+                                  muster_platform_pool(world->platform),
                                   world->tick,
                                   world->scenario->dt,
                                   muster_body_size(world->smallest_radius)};

@@ -67,7 +67,7 @@ muster_status muster_choice_consider(muster_choice *choice, const muster_situati
         if (!choice->book)
             choice->book =
                 muster_guidebook_create(now->scene, now->navigation, now->smallest_size, now->caps);
-        MUSTER_TRY(muster_hold_round(choice, now->crowd, notices, &work, error));
+        MUSTER_TRY(muster_hold_round(choice, now, notices, &work, error));
         choice->rounds++;
     }
     const double earned =

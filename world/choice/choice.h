@@ -53,6 +53,7 @@ typedef struct {
     muster_navigation *navigation;
     const double *caps; /* By site, in persons a second, or 0. */
     muster_crowd *crowd;
+    struct muster_pool *pool;
     uint32_t tick;
     double dt;
     uint32_t smallest_size; /* Of those who have come in, or begun to. */

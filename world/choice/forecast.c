@@ -68,19 +68,21 @@ static float opposition(const muster_forecast *self, uint32_t index, float arriv
            muster_forecast_headway(self, index);
 }
 
-muster_estimate muster_forecast_estimate(muster_forecast *forecast, muster_trek trek)
+muster_estimate muster_forecast_estimate(const muster_forecast *forecast, muster_trek trek)
 {
-    muster_estimate estimate = {.first_ahead = -1.0f};
+    muster_estimate estimate = {.first_ahead = -1.0f, .exit = -1};
     float clock = 0.0f, opposed = 0.0f;
     size_t behind = 0;
     for (muster_hop hop = trek.first; hop.lane != MUSTER_NO_LANE;
-         hop = muster_trail_on(trek.trail, hop.lane), forecast->hops++) {
+         hop = muster_trail_on(trek.trail, hop.lane), estimate.hops++) {
         const float arrival = clock + muster_forecast_walk(forecast, hop);
         clock = passing_time(forecast, hop.lane, arrival, &behind);
         estimate.delay += clock - arrival + hop.drag / forecast->speed;
         opposed = muster_max(opposed, opposition(forecast, hop.lane, arrival));
         if (estimate.first_ahead < 0.0f)
             estimate.first_ahead = clock;
+        if (muster_is_exit_lane(trek.trail->scene, hop.lane))
+            estimate.exit = (int32_t)(hop.lane / 2);
     }
     estimate.delay += opposed;
     estimate.total = trek.metres / forecast->speed + estimate.delay;

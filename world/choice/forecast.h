@@ -20,7 +20,7 @@ typedef struct {
     const muster_necks *necks;
     float speed, weight;
     muster_lane *lanes;
-    uint64_t hops; /* How many have been looked at: a measure of its cost. */
+    uint64_t hops; /* How many were played: a measure of its cost. */
 } muster_forecast;
 
 static inline float muster_forecast_walk(const muster_forecast *forecast, muster_hop hop)
@@ -42,9 +42,11 @@ typedef struct {
     float total;       /* Until the exit. */
     float delay;       /* The part of it that is due to others, and to slow ground. */
     float first_ahead; /* Until the first neck is passed. */
+    uint32_t hops;
+    int32_t exit; /* At which the trek ends, or -1 if it peters out. */
 } muster_estimate;
 
-muster_estimate muster_forecast_estimate(muster_forecast *forecast, muster_trek trek);
+muster_estimate muster_forecast_estimate(const muster_forecast *forecast, muster_trek trek);
 
 /* So many people take up the trek; if negative, they give it up. */
 void muster_forecast_amend(muster_forecast *forecast, muster_trek trek, float people);

@@ -41,6 +41,9 @@ void muster_guidebook_destroy(muster_guidebook *book)
 muster_status muster_guidebook_trail(muster_guidebook *book, uint32_t size, int32_t goal,
                                      muster_trail **trail, muster_error *error)
 {
+    *trail = NULL;
+    if (goal >= 0 && book->scene->sites[goal].closed)
+        return MUSTER_OK;
     const uint32_t site_count = book->scene->site_count;
     const muster_field *field =
         &book->navigation->fields[muster_field_slot(site_count, size, goal)];

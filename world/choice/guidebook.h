@@ -27,7 +27,7 @@ muster_guidebook *muster_guidebook_create(const muster_scene *scene, muster_navi
                                           uint32_t smallest, const double *caps);
 void muster_guidebook_destroy(muster_guidebook *book);
 
-/* Sets `trail` to NULL if the goal's field is missing, and there is no room for more. */
+/* Sets `trail` to NULL if the goal is closed, or its field is missing and there is no room. */
 muster_status muster_guidebook_trail(muster_guidebook *book, uint32_t size, int32_t goal,
                                      muster_trail **trail, muster_error *error);
 

@@ -2,7 +2,7 @@
 
 #include <muster/random.h>
 
-#include "world/choice/forecast.h"
+#include "world/choice/bearing.h"
 #include "world/choice/throng.h"
 
 /* Another exit must save this much, and once more for each earlier change of mind. That ends all
@@ -31,11 +31,12 @@ typedef struct {
     const muster_rows *rows;
     const uint32_t *order;
     uint32_t count;
+    muster_bearings bearings; /* By rank, of the sample and of those who think. */
     muster_forecast forecast;
     muster_throng throng;
     MUSTER_ARRAY(wish) wishes;
     muster_notice_list *notices;
-    uint64_t treks;
+    uint64_t treks, hops; /* How many its choices rest on. */
     muster_error *error;
 } council;
 
@@ -68,6 +69,8 @@ static bool is_leaving(const council *self, uint32_t row)
 static uint32_t party_end(const council *self, uint32_t rank)
 {
     const muster_choosers *group = group_of(self, self->order[rank]);
+    if (group->party == 1)
+        return rank + 1;
     const uint32_t *ids = self->rows->id, place = ids[self->order[rank]] - group->first_id;
     const uint32_t after = place - place % group->party + group->party;
     const uint32_t end_id = group->first_id + (after < group->count ? after : group->count);
@@ -76,63 +79,88 @@ static uint32_t party_end(const council *self, uint32_t rank)
     return rank;
 }
 
-static muster_footing footing_of(const council *self, uint32_t row)
+static bool is_consulted(const council *self, uint32_t row)
 {
-    const muster_mesh *meshes = self->choice->book->navigation->meshes;
-    return muster_mesh_locate(&meshes[muster_body_size(self->rows->radius[row])],
-                              muster_rows_position(self->rows, row));
+    return self->rows->activity[row] == MUSTER_WALKING && is_free(self, row);
 }
 
-static muster_status trek_to(council *self, uint32_t row, muster_footing from, int32_t goal,
+static bool has_turn(const council *self, uint32_t row)
+{
+    const uint32_t turns = self->count / MOST_THINKERS + 2;
+    return group_of(self, row)->weighs &&
+           muster_scramble(self->rows->id[row]) % turns == self->choice->rounds % turns;
+}
+
+static muster_status take_bearing(council *self, uint32_t rank, muster_bearing *bearing)
+{
+    *bearing = (muster_bearing){.rank = rank};
+    MUSTER_TRY(muster_bearing_prepare(bearing, self->choice->book, self->rows, self->order[rank],
+                                      self->error));
+    muster_bearing_take(bearing);
+    return MUSTER_OK;
+}
+
+static muster_status trek_to(council *self, const muster_bearing *bearing, int32_t exit,
                              muster_trek *trek)
 {
-    muster_trail *trail = NULL;
-    *trek = (muster_trek){.first.lane = MUSTER_NO_LANE};
-    if (goal < 0 || !self->choice->book->scene->sites[goal].closed)
-        MUSTER_TRY(muster_guidebook_trail(self->choice->book,
-                                          muster_body_size(self->rows->radius[row]), goal, &trail,
-                                          self->error));
-    if (trail)
-        *trek = self->rows->activity[row] == MUSTER_WALKING
-                    ? muster_trail_join(trail, from)
-                    : muster_trail_end_at(trail, from.point);
+    const uint32_t size = muster_body_size(self->rows->radius[self->order[bearing->rank]]);
+    muster_trail *trail;
+    MUSTER_TRY(muster_guidebook_trail(self->choice->book, size, exit, &trail, self->error));
+    *trek = muster_bearing_trek(bearing, trail);
     self->treks++;
     return MUSTER_OK;
 }
 
-/* As kernels have it: the nearest exit will do for one to which there is no way. */
-static muster_status present_trek(council *self, uint32_t row, muster_trek *trek)
+static muster_estimate estimate(council *self, muster_trek trek)
 {
-    const muster_footing from = footing_of(self, row);
-    MUSTER_TRY(trek_to(self, row, from, self->rows->goal[row], trek));
-    if (!trek->trail && self->rows->goal[row] >= 0)
-        MUSTER_TRY(trek_to(self, row, from, -1, trek));
+    const muster_estimate found = muster_forecast_estimate(&self->forecast, trek);
+    self->hops += found.hops;
+    return found;
+}
+
+/* One in `weight` of those who leave is sampled. */
+static muster_status list_bearings(council *self, uint32_t weight)
+{
+    for (uint32_t rank = 0, seen = 0, leader = 0; rank < self->count; rank++) {
+        const uint32_t row = self->order[rank];
+        const bool is_sampled = is_leaving(self, row) && seen++ % weight == 0;
+        const bool thinks = rank == leader && has_turn(self, row) && is_consulted(self, row);
+        if (rank == leader)
+            leader = party_end(self, rank);
+        if (!is_sampled && !thinks)
+            continue;
+        muster_bearing next = {.is_sampled = is_sampled, .thinks = thinks, .rank = rank};
+        MUSTER_TRY(muster_bearing_prepare(&next, self->choice->book, self->rows, row, self->error));
+        MUSTER_PUSH(self->bearings, next);
+    }
     return MUSTER_OK;
 }
 
-static muster_status make_forecast(council *self)
+static muster_status make_forecast(council *self, muster_pool *pool)
 {
     uint32_t leaving = 0;
     for (uint32_t rank = 0; rank < self->count; rank++)
         leaving += is_leaving(self, self->order[rank]);
     const uint32_t weight = leaving / MOST_FORECAST + 1;
+    MUSTER_TRY(list_bearings(self, weight));
+    muster_bearings_take(&self->bearings, pool);
+
     MUSTER_ARRAY(muster_trek) treks = {0};
     float speeds = 0.0f;
-    muster_status status = MUSTER_OK;
-    for (uint32_t rank = 0, seen = 0; status == MUSTER_OK && rank < self->count; rank++) {
-        const uint32_t row = self->order[rank];
-        if (!is_leaving(self, row) || seen++ % weight != 0)
+    for (size_t i = 0; i < self->bearings.count; i++) {
+        const muster_bearing *next = &self->bearings.items[i];
+        if (!next->is_sampled)
             continue;
-        muster_trek trek;
-        status = present_trek(self, row, &trek);
-        MUSTER_PUSH(treks, trek);
-        speeds += self->rows->free_speed[row];
+        MUSTER_PUSH(treks, next->trek);
+        self->treks += next->tries;
+        speeds += self->rows->free_speed[self->order[next->rank]];
     }
     self->forecast = muster_forecast_create(
         &self->choice->book->necks, treks.items, (uint32_t)treks.count, (float)weight,
         muster_max(speeds / muster_max((float)treks.count, 1.0f), (float)MUSTER_MIN_SPEED_M_S));
     free(treks.items);
-    return status;
+    muster_bearings_weigh(&self->bearings, &self->forecast, pool);
+    return MUSTER_OK;
 }
 
 /* Sends the party that `rank` leads. With -1, each takes the nearest. */
@@ -160,29 +188,32 @@ static float hindrance(council *self, muster_trek trek, muster_footing from)
 }
 
 /* Sets `wished` if another exit is worth a change of mind. */
-static muster_status think(council *self, uint32_t rank, muster_trek present, bool *wished)
+static muster_status think(council *self, const muster_bearing *bearing, bool *wished)
 {
-    const uint32_t row = self->order[rank];
-    const int32_t exit = muster_trek_exit(present);
-    const muster_estimate staying = muster_forecast_estimate(&self->forecast, present);
+    const uint32_t rank = bearing->rank, row = self->order[rank];
+    const muster_trek present = bearing->trek;
+    const muster_estimate staying = bearing->staying;
+    const int32_t exit = staying.exit;
+    self->hops += staying.hops;
     const float margin = (LEAST_SAVING_S + LEAST_SAVED_SHARE * staying.total) *
                          (float)(1 + mind_of(self, row).changes);
     /* No exit is nearer than the nearest, so where there is no queue no field need be built. */
     if (exit < 0 || (present.trail->goal < 0 && staying.delay <= margin))
         return MUSTER_OK;
 
-    const muster_footing from = footing_of(self, row);
+    const muster_footing from = bearing->from;
     const muster_alternatives *others = muster_guidebook_alternatives(self->choice->book, exit);
     wish best = {0};
     float most_saved = 0.0f;
     for (const int32_t *other = others->exits; other < others->exits + others->count; other++) {
         muster_trek trek;
-        MUSTER_TRY(trek_to(self, row, from, *other, &trek));
+        MUSTER_TRY(trek_to(self, bearing, *other, &trek));
         if (!trek.trail || trek.metres / self->forecast.speed > staying.total - margin ||
             (trek.first.lane == present.first.lane && staying.first_ahead > UNHURRIED_S))
             continue;
-        const float saved = staying.total - muster_forecast_estimate(&self->forecast, trek).total;
-        if (saved - margin <= most_saved || muster_trek_exit(trek) < 0)
+        const muster_estimate going = estimate(self, trek);
+        const float saved = staying.total - going.total;
+        if (saved - margin <= most_saved || going.exit < 0)
             continue;
         const float pushing =
             muster_max(hindrance(self, trek, from) - hindrance(self, present, from), 0.0f);
@@ -202,38 +233,38 @@ static muster_status look_for_strays(council *self, uint32_t rank, int32_t exit,
 {
     for (const uint32_t end = party_end(self, rank++); !*apart && rank < end; rank++) {
         const uint32_t row = self->order[rank];
-        muster_trek trek;
-        if (!is_free(self, row) || self->rows->activity[row] != MUSTER_WALKING ||
-            self->rows->goal[row] == exit)
+        if (!is_consulted(self, row) || self->rows->goal[row] == exit)
             continue;
-        MUSTER_TRY(present_trek(self, row, &trek));
-        *apart = muster_trek_exit(trek) != exit;
+        muster_bearing bearing;
+        MUSTER_TRY(take_bearing(self, rank, &bearing));
+        self->treks += bearing.tries;
+        *apart = muster_trek_exit(bearing.trek) != exit;
     }
     return MUSTER_OK;
 }
 
 /* For someone alone, or the first of a party. */
-static muster_status consult(council *self, uint32_t rank, bool has_turn)
+static muster_status consult(council *self, const muster_bearing *bearing)
 {
-    const uint32_t row = self->order[rank];
+    const uint32_t rank = bearing->rank, row = self->order[rank];
     const muster_mind mind = mind_of(self, row);
-    muster_trek present;
-    MUSTER_TRY(present_trek(self, row, &present));
+    muster_trek present = bearing->trek;
+    self->treks += bearing->tries;
     if (!present.trail)
         return MUSTER_OK;
     bool wished = false, apart = false;
-    if (has_turn)
-        MUSTER_TRY(think(self, rank, present, &wished));
+    if (bearing->thinks)
+        MUSTER_TRY(think(self, bearing, &wished));
     if (wished)
         return MUSTER_OK;
 
     /* Whoever has lost their exit does not turn about the moment that it opens again. */
     const bool lost = present.trail->goal != self->rows->goal[row];
-    const int32_t exit = muster_trek_exit(present);
+    const int32_t exit = bearing->thinks ? bearing->staying.exit : muster_trek_exit(present);
     if (exit >= 0)
         MUSTER_TRY(look_for_strays(self, rank, exit, &apart));
     if (apart)
-        MUSTER_TRY(trek_to(self, row, footing_of(self, row), exit, &present));
+        MUSTER_TRY(trek_to(self, bearing, exit, &present));
     if (apart && present.trail)
         send(self, rank, exit, mind.changes);
     else if (lost)
@@ -260,9 +291,7 @@ static void grant_wishes(council *self)
         qsort(self->wishes.items, self->wishes.count, sizeof(wish), by_detour);
     for (size_t i = 0; i < self->wishes.count; i++) {
         const wish *next = &self->wishes.items[i];
-        if (muster_forecast_estimate(forecast, next->present).total -
-                muster_forecast_estimate(forecast, next->other).total <=
-            next->margin)
+        if (estimate(self, next->present).total - estimate(self, next->other).total <= next->margin)
             continue;
         const float people = (float)(party_end(self, next->rank) - next->rank);
         muster_forecast_amend(forecast, next->present, -people);
@@ -271,27 +300,39 @@ static void grant_wishes(council *self)
     }
 }
 
-muster_status muster_hold_round(muster_choice *choice, muster_crowd *crowd,
+static muster_status consult_all(council *self)
+{
+    size_t listed = 0;
+    for (uint32_t rank = 0; rank < self->count; rank = party_end(self, rank)) {
+        while (listed < self->bearings.count && self->bearings.items[listed].rank < rank)
+            listed++;
+        const uint32_t row = self->order[rank];
+        if (!(has_turn(self, row) || group_of(self, row)->party > 1) || !is_consulted(self, row))
+            continue;
+        muster_bearing bearing;
+        if (listed < self->bearings.count && self->bearings.items[listed].rank == rank)
+            bearing = self->bearings.items[listed];
+        else
+            MUSTER_TRY(take_bearing(self, rank, &bearing));
+        MUSTER_TRY(consult(self, &bearing));
+    }
+    grant_wishes(self);
+    return MUSTER_OK;
+}
+
+muster_status muster_hold_round(muster_choice *choice, const muster_situation *now,
                                 muster_notice_list *notices, uint64_t *work, muster_error *error)
 {
     council self = {.choice = choice, .notices = notices, .error = error};
-    MUSTER_TRY(muster_crowd_roll_call(crowd, &self.rows, &self.order, &self.count, error));
-    muster_status status = make_forecast(&self);
-    const uint32_t turns = self.count / MOST_THINKERS + 2;
-    for (uint32_t rank = 0; status == MUSTER_OK && rank < self.count;
-         rank = party_end(&self, rank)) {
-        const uint32_t row = self.order[rank];
-        const muster_choosers *group = group_of(&self, row);
-        const bool has_turn =
-            group->weighs && muster_scramble(self.rows->id[row]) % turns == choice->rounds % turns;
-        if ((has_turn || group->party > 1) && self.rows->activity[row] == MUSTER_WALKING &&
-            is_free(&self, row))
-            status = consult(&self, rank, has_turn);
+    MUSTER_TRY(muster_crowd_roll_call(now->crowd, &self.rows, &self.order, &self.count, error));
+    muster_status status = make_forecast(&self, now->pool);
+    if (status == MUSTER_OK) {
+        status = consult_all(&self);
+        muster_forecast_release(&self.forecast);
     }
-    if (status == MUSTER_OK)
-        grant_wishes(&self);
-    *work = (uint64_t)self.count * WORK_PER_ROW + self.treks * WORK_PER_TREK + self.forecast.hops;
-    muster_forecast_release(&self.forecast);
+    *work = (uint64_t)self.count * WORK_PER_ROW + self.treks * WORK_PER_TREK + self.forecast.hops +
+            self.hops;
+    free(self.bearings.items);
     free(self.throng.patches);
     free(self.wishes.items);
     return status;

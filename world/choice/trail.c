@@ -14,9 +14,9 @@ static const muster_hop NO_HOP = {MUSTER_NO_LANE, 1.0f, 0.0f};
 
 muster_trail *muster_trail_create(muster_trail given)
 {
-    given.to_go = MUSTER_NEW(float, given.necks->all.count);
-    given.from_neck = MUSTER_NEW(muster_hop, given.necks->all.count);
-    given.from_corner = MUSTER_NEW(muster_hop, given.field->waypoint_count);
+    given.to_go = MUSTER_NEW(_Atomic float, given.necks->all.count);
+    given.from_neck = MUSTER_NEW(muster_noted_hop, given.necks->all.count);
+    given.from_corner = MUSTER_NEW(muster_noted_hop, given.field->waypoint_count);
     return muster_copy(&given, 1, sizeof given);
 }
 
@@ -126,6 +126,19 @@ static muster_hop hop_from(muster_trail *trail, muster_vec2 point, float below)
     return NO_HOP;
 }
 
+static muster_hop recall(const muster_noted_hop *noted)
+{
+    const float metres = noted->metres;
+    return (muster_hop){noted->lane, metres, noted->drag};
+}
+
+static void note(muster_noted_hop *noted, muster_hop hop)
+{
+    noted->lane = hop.lane;
+    noted->drag = hop.drag;
+    noted->metres = hop.metres;
+}
+
 muster_trek muster_trail_join(muster_trail *trail, muster_footing from)
 {
     const muster_straight straight = muster_trail_straight(trail, from);
@@ -135,13 +148,14 @@ muster_trek muster_trail_join(muster_trail *trail, muster_footing from)
 
     /* A corner is a point, but the way on from a line depends on where it is met. */
     const muster_segment met = straight.waypoint->line;
-    muster_hop unshared = {0}, *rest = &unshared;
+    muster_noted_hop unshared = {0}, *noted = &unshared;
     if (met.a.x == met.b.x && met.a.y == met.b.y)
-        rest = &trail->from_corner[straight.waypoint - trail->field->waypoints];
-    if (rest->metres == 0.0f)
-        *rest = hop_from(trail, straight.onward, INFINITY);
+        noted = &trail->from_corner[straight.waypoint - trail->field->waypoints];
+    if (noted->metres == 0.0f)
+        note(noted, hop_from(trail, straight.onward, INFINITY));
+    const muster_hop rest = recall(noted);
     trek.first =
-        (muster_hop){rest->lane, trek.first.metres + rest->metres, trek.first.drag + rest->drag};
+        (muster_hop){rest.lane, trek.first.metres + rest.metres, trek.first.drag + rest.drag};
     return trek;
 }
 
@@ -150,26 +164,21 @@ muster_trek muster_trail_end_at(muster_trail *trail, muster_vec2 point)
     return (muster_trek){trail, {exit_lane(trail, point), 0.0f, 0.0f}, 0.0f};
 }
 
-static bool is_exit_lane(const muster_scene *scene, uint32_t lane)
-{
-    return lane / 2 < scene->site_count && scene->sites[lane / 2].is_exit;
-}
-
 muster_hop muster_trail_on(muster_trail *trail, uint32_t lane)
 {
     const uint32_t neck = lane / 2;
-    if (is_exit_lane(trail->scene, lane))
+    if (muster_is_exit_lane(trail->scene, lane))
         return NO_HOP;
-    if (trail->from_neck[neck].metres == 0.0f)
-        trail->from_neck[neck] =
-            hop_from(trail, trail->necks->all.items[neck].middle, to_go_from(trail, neck));
-    return trail->from_neck[neck];
+    muster_noted_hop *noted = &trail->from_neck[neck];
+    if (noted->metres == 0.0f)
+        note(noted, hop_from(trail, trail->necks->all.items[neck].middle, to_go_from(trail, neck)));
+    return recall(noted);
 }
 
 int32_t muster_trek_exit(muster_trek trek)
 {
     uint32_t lane = trek.trail ? trek.first.lane : MUSTER_NO_LANE;
-    while (lane != MUSTER_NO_LANE && !is_exit_lane(trek.trail->scene, lane))
+    while (lane != MUSTER_NO_LANE && !muster_is_exit_lane(trek.trail->scene, lane))
         lane = muster_trail_on(trek.trail, lane).lane;
     return lane == MUSTER_NO_LANE ? -1 : (int32_t)(lane / 2);
 }

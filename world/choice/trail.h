@@ -1,7 +1,10 @@
 /* A route field, seen as the necks that its ways pass. What lies beyond a neck or a corner is the
- * same for all who come by, and is worked out once. */
+ * same for all who come by, and is worked out once. Threads may share a trail: two who work
+ * out the same thing at once note the same. */
 #ifndef MUSTER_CHOICE_TRAIL_H
 #define MUSTER_CHOICE_TRAIL_H
+
+#include <stdatomic.h>
 
 #include "world/choice/necks.h"
 
@@ -14,6 +17,17 @@ typedef struct {
 
 #define MUSTER_NO_LANE UINT32_MAX
 
+static inline bool muster_is_exit_lane(const muster_scene *scene, uint32_t lane)
+{
+    return lane / 2 < scene->site_count && scene->sites[lane / 2].is_exit;
+}
+
+/* `metres` is written last. */
+typedef struct {
+    _Atomic uint32_t lane;
+    _Atomic float metres, drag;
+} muster_noted_hop;
+
 typedef struct {
     const muster_scene *scene;
     const muster_necks *necks;
@@ -22,8 +36,8 @@ typedef struct {
     int32_t goal; /* An exit, or -1. */
 
     /* Zero until they are worked out. */
-    float *to_go;                        /* By neck. */
-    muster_hop *from_neck, *from_corner; /* By neck, and by waypoint. */
+    _Atomic float *to_go;                      /* By neck. */
+    muster_noted_hop *from_neck, *from_corner; /* By neck, and by waypoint. */
 } muster_trail;
 
 /* Someone's way along a trail. */
