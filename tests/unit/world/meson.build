@@ -4,7 +4,7 @@ worlds = static_library('worlds', 'worlds.c', 'pilgrim.c', 'sentry.c',
 
 foreach name : [
   'course', 'gates', 'people', 'occupancy', 'shrinking', 'roaming', 'life', 'mail', 'word_of_mouth',
-  'bodies', 'seeking', 'grid', 'orders', 'squad', 'zones', 'choice']
+  'bodies', 'seeking', 'grid', 'orders', 'squad', 'zones', 'choice', 'forecast']
   test(name, executable('test_' + name, 'test_' + name + '.c',
     link_with: worlds, dependencies: world_test_needs),
     suite: name == 'choice' ? 'slow' : 'world', timeout: 120)
