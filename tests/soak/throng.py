@@ -47,9 +47,13 @@ class Throng:
             self.thaws[process] = time.monotonic() + self.dice.uniform(*FROZEN_S)
             self.ends["frozen"] += 1
         else:
-            del self.seats[process]
+            name = self.ledger.name(self.seats.pop(process))
+            self.thaws.pop(process, None)
             code = os.waitstatus_to_exitcode(status)
-            self.ends[{0: "left", -signal.SIGKILL: "killed"}.get(code, "failed")] += 1
+            end = {0: "left", -signal.SIGKILL: "killed"}.get(code, "failed")
+            if end == "failed":
+                print(f"{name} ended with {code}", file=sys.stderr)
+            self.ends[end] += 1
 
     def attend(self) -> None:
         for process in list(self.seats):
