@@ -10,4 +10,5 @@ if not get_option('kernels_only')
   endif
   subdir('cuda')
   subdir('bench/messages')
+  subdir('bench/subscriber')
 endif

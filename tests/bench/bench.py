@@ -20,6 +20,7 @@ import planners
 import plot
 import santos
 import targets
+import whole_run
 from service import SCENARIOS
 
 BENCHMARKS = {
@@ -29,6 +30,8 @@ BENCHMARKS = {
     "kinds": kinds.cost_of_each,
     "scale": crowds.at_scale,
     "threads": crowds.on_two_threads,
+    "whole": whole_run.against_jupedsim,
+    "recording": whole_run.against_neither,
     "growth": growth.measure,
     "closing": closing.against_set_up,
     "streets": crowds.on_streets,

@@ -4,7 +4,7 @@ import os
 
 import targets
 from figures import show
-from peer import JuPedSim
+from peer import JuPedSim, Person
 from service import SCENARIOS, Cost, start_world
 
 THREADS = len(os.sched_getaffinity(0))
@@ -14,7 +14,7 @@ def against_jupedsim(backend: str) -> None:
     scenario = SCENARIOS / "hall-10k.yaml"
     with start_world(scenario, backend, threads=1) as world:
         print(f"{scenario.name}, seconds 5 to 25, one thread, {world.summary()['backend']}")
-        peer = JuPedSim(scenario, world.positions())
+        peer = JuPedSim(scenario, [Person(start) for start in world.positions()])
         world.run(5, Cost())
         peer.run(5, Cost())
         ours, theirs = Cost(), Cost()

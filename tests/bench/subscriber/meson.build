@@ -1,0 +1,1 @@
+executable('bench-subscriber', 'main.c', dependencies: [base_dep, libmuster_dep])
