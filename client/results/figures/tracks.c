@@ -122,10 +122,14 @@ static void extend(track_set *tracks, size_t index, uint64_t frame, plan_point t
     if (tracks->items[index].points.count && frame > tracks->items[index].last_frame + 1)
         begin_anew(tracks, index);
     track *path = &tracks->items[index];
-    if (path->points.count == MOST_RAW_POINTS)
+    path->last_frame = frame;
+    const size_t count = path->points.count;
+    if (count > 1 && path->points.items[count - 1].x == to.x &&
+        path->points.items[count - 1].y == to.y)
+        return;
+    if (count == MOST_RAW_POINTS)
         simplify_to(path, MOST_RAW_POINTS / 4);
     MUSTER_PUSH(path->points, to);
-    path->last_frame = frame;
 }
 
 muster_status track_set_add(void *context, uint64_t frame, const muster_crowd *crowd,
@@ -133,14 +137,16 @@ muster_status track_set_add(void *context, uint64_t frame, const muster_crowd *c
 {
     (void)error;
     track_set *tracks = context;
-    for (size_t i = 0; crowd->count && i < tracks->count; i++) {
-        const uint32_t wanted = tracks->items[i].id;
-        if (wanted < crowd->id[0] || wanted > crowd->id[crowd->count - 1])
-            continue;
-        const uint32_t *id = bsearch(&wanted, crowd->id, crowd->count, sizeof *id, compare_ids);
-        if (id)
-            extend(tracks, i, frame,
-                   (plan_point){crowd->x[id - crowd->id], crowd->y[id - crowd->id]});
+    /* The tracks' ids rise too, so in a small crowd the next row is the only one to look at. */
+    for (size_t i = 0, row = 0; row < crowd->count && i < tracks->count; i++) {
+        const uint32_t wanted = tracks->items[i].id, *id = &crowd->id[row];
+        if (*id < wanted)
+            id = bsearch(&wanted, id, crowd->count - row, sizeof *id, compare_ids);
+        if (id && *id == wanted) {
+            row = (size_t)(id - crowd->id);
+            extend(tracks, i, frame, (plan_point){crowd->x[row], crowd->y[row]});
+            row++;
+        }
     }
     return MUSTER_OK;
 }
