@@ -130,7 +130,7 @@ uint32_t muster_pool_size(const muster_pool *pool)
 
 void muster_pool_run(muster_pool *pool, muster_task_fn *run, void *context, uint32_t count)
 {
-    if (count < 2 || pool->helper_count == 0 || pthread_mutex_trylock(&pool->taken) != 0) {
+    if (count < 2 || !pool || pool->helper_count == 0 || pthread_mutex_trylock(&pool->taken) != 0) {
         for (uint32_t task = 0; task < count; task++)
             run(context, task, 0);
         return;

@@ -28,6 +28,7 @@ void muster_crowd_destroy(muster_crowd *crowd)
     muster_lives_release(&crowd->lives);
     muster_postroom_release(&crowd->postroom);
     free(crowd->order);
+    muster_lineup_release(&crowd->lineup);
     free(crowd);
 }
 
@@ -55,6 +56,7 @@ void muster_crowd_make_room(muster_crowd *crowd, uint32_t id_count)
 
 static void welcome(muster_crowd *crowd, const muster_rows *rows, uint32_t first_row)
 {
+    crowd->lineup.is_current = false;
     muster_lives *lives = &crowd->lives;
     uint32_t id_count = lives->count;
     for (uint32_t row = first_row; row < rows->count; row++)
@@ -158,6 +160,7 @@ muster_status muster_crowd_edit(muster_crowd *crowd, muster_row_editor *edit, vo
     muster_rows all = copy_present(crowd, earlier, 0);
     for (uint32_t row = 0; row < all.count; row++)
         edit(context, &all, row);
+    crowd->lineup.is_current = false;
     crowd->changed = true;
     return crowd->backend->set_rows(crowd->backend, all, error);
 }
@@ -183,6 +186,7 @@ bool muster_crowd_move(muster_crowd *crowd, uint32_t id, muster_transition trans
     if (!muster_lives_move(&crowd->lives, id, transition))
         return false;
     crowd->present -= has_row && transition == MUSTER_DESTROY;
+    crowd->lineup.is_current &= transition != MUSTER_DESTROY;
     muster_postroom_notice(&crowd->postroom, id);
     return true;
 }
@@ -220,6 +224,18 @@ muster_status muster_crowd_roll_call(muster_crowd *crowd, const muster_rows **ro
             row_of[present++] = row_of[id];
     *order = row_of;
     *count = present;
+    return MUSTER_OK;
+}
+
+muster_status muster_crowd_line_up(muster_crowd *crowd, const muster_lineup **lineup,
+                                   muster_error *error)
+{
+    if (!crowd->lineup.is_current) {
+        const muster_rows *rows;
+        MUSTER_TRY(muster_crowd_rows(crowd, &rows, error));
+        muster_lineup_form(&crowd->lineup, rows, crowd->lives.count, crowd->stagehand.pool);
+    }
+    *lineup = &crowd->lineup;
     return MUSTER_OK;
 }
 
@@ -306,6 +322,7 @@ muster_status muster_crowd_step(muster_crowd *crowd, muster_orders orders, muste
                                 muster_error *error)
 {
     *outcome = (muster_outcome){0};
+    crowd->lineup.is_current = false;
     muster_postroom_deal(&crowd->postroom, has_senders(&crowd->scene) ? crowd->present : 0,
                          &orders);
     if (crowd->present > 0)

@@ -65,6 +65,11 @@ muster_status muster_crowd_rows(muster_crowd *crowd, const muster_rows **rows, m
 muster_status muster_crowd_roll_call(muster_crowd *crowd, const muster_rows **rows,
                                      const uint32_t **order, uint32_t *count, muster_error *error);
 
+/* It lasts until the crowd is next changed. */
+struct muster_lineup;
+muster_status muster_crowd_line_up(muster_crowd *crowd, const struct muster_lineup **lineup,
+                                   muster_error *error);
+
 /* Covers the rows, the states and the mail that is on its way. */
 muster_status muster_crowd_hash(muster_crowd *crowd, uint64_t *hash, muster_error *error);
 

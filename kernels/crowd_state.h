@@ -3,6 +3,7 @@
 #define MUSTER_KERNELS_CROWD_STATE_H
 
 #include "kernels/crowd.h"
+#include "kernels/lineup.h"
 #include "kernels/stage/stagehand.h"
 
 struct muster_crowd {
@@ -16,6 +17,7 @@ struct muster_crowd {
     uint32_t present;
     bool changed;
     uint32_t *order;
+    muster_lineup lineup;
 };
 
 /* For the ids below `id_count`. */

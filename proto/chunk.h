@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/pool.h"
 
 #define MUSTER_CHUNK_UNITS_PER_M 10000.0
 
@@ -16,6 +17,8 @@ typedef struct muster_chunk_writer muster_chunk_writer;
 /* Starts a chunk whose first frame has the number `first_frame`. NULL if memory ran out. */
 muster_chunk_writer *muster_chunk_writer_create(uint64_t first_frame, double origin_x,
                                                 double origin_y);
+/* Lets it spread large frames and chunks over the threads, which changes no byte. */
+void muster_chunk_writer_use_pool(muster_chunk_writer *writer, muster_pool *pool);
 /* Forgets the frames and starts another chunk, in memory that is already at hand. */
 void muster_chunk_writer_restart(muster_chunk_writer *writer, uint64_t first_frame);
 void muster_chunk_writer_destroy(muster_chunk_writer *writer);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define COLUMNS(p) &(p)->id, &(p)->position[0], &(p)->position[1], &(p)->move[0], &(p)->move[1]
-#define LISTS(p) COLUMNS(p), &(p)->left, &(p)->came, &(p)->surprises
+#define LISTS(p) COLUMNS(p), &(p)->left, &(p)->came, &(p)->surprises[0], &(p)->surprises[1]
 
 static bool reserve(muster_numbers *numbers, size_t capacity)
 {

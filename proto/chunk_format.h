@@ -40,7 +40,7 @@ typedef struct {
     muster_numbers id, position[2], move[2]; /* A row for each agent, by rising id. */
     muster_numbers left;                     /* Rows of the previous frame, rising. */
     muster_numbers came;                     /* Ids, rising; their rows once the frame has begun. */
-    muster_numbers surprises;                /* For the writer's and the reader's own use. */
+    muster_numbers surprises[2];             /* For the writer's and the reader's own use. */
 } muster_predictor;
 
 /* Makes room for a frame of `count` agents. False, with nothing changed, if memory ran out. */

@@ -147,8 +147,8 @@ static bool take_axis(muster_chunk_reader *reader, int axis)
 {
     muster_predictor *predictor = &reader->predictor;
     const uint8_t *small = take(reader, predictor->count);
-    const muster_numbers *large = &predictor->surprises;
-    if (!small || !take_values(reader, &predictor->surprises, take_length(reader)))
+    muster_numbers *large = &predictor->surprises[axis];
+    if (!small || !take_values(reader, large, take_length(reader)))
         return false;
 
     uint32_t *position = predictor->position[axis].items, *move = predictor->move[axis].items;

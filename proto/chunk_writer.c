@@ -12,6 +12,7 @@ struct muster_chunk_writer {
     uint8_t *bytes;
     size_t size, capacity;
     muster_predictor predictor;
+    muster_pool *pool; /* Or NULL. */
 };
 
 static bool reserve(muster_chunk_writer *writer, size_t size)
@@ -38,6 +39,11 @@ muster_chunk_writer *muster_chunk_writer_create(uint64_t first_frame, double ori
     writer->header.origin_y = origin_y;
     muster_chunk_writer_restart(writer, first_frame);
     return writer;
+}
+
+void muster_chunk_writer_use_pool(muster_chunk_writer *writer, muster_pool *pool)
+{
+    writer->pool = pool;
 }
 
 void muster_chunk_writer_restart(muster_chunk_writer *writer, uint64_t first_frame)
@@ -120,17 +126,59 @@ static void find_surprises(uint32_t *restrict surprise, const float *restrict me
     }
 }
 
-/* Gathers the large ones at the front of `surprise`, without a branch to mispredict. */
-static uint8_t *put_surprises(uint8_t *restrict out, uint32_t *restrict surprise, size_t count)
+/* Stores a byte for each, and returns how many it added to `large`. */
+static size_t split_surprises(uint8_t *restrict small, uint32_t *restrict large,
+                              const uint32_t *restrict surprise, size_t count)
 {
-    size_t large = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t value = surprise[i];
-        out[i] = (uint8_t)(value < MUSTER_CHUNK_ESCAPE ? value : MUSTER_CHUNK_ESCAPE);
-        surprise[large] = value;
-        large += value >= MUSTER_CHUNK_ESCAPE;
+    for (size_t i = 0; i < count; i++)
+        small[i] = (uint8_t)(surprise[i] < MUSTER_CHUNK_ESCAPE ? surprise[i] : MUSTER_CHUNK_ESCAPE);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) { /* Without a branch to mispredict. */
+        large[found] = surprise[i];
+        found += surprise[i] >= MUSTER_CHUNK_ESCAPE;
     }
-    return put_list(out + count, surprise, large);
+    return found;
+}
+
+typedef struct {
+    muster_predictor *predictor;
+    const float *metres[2];
+    uint8_t *start[2], *end[2];
+} axes;
+
+static void axis_task(void *context, uint32_t axis, uint32_t worker)
+{
+    (void)worker;
+    enum { BLOCK = 512 }; /* Its surprises stay in the nearest cache. */
+    axes *both = context;
+    const muster_predictor *predictor = both->predictor;
+    uint32_t surprise[BLOCK], *large = predictor->surprises[axis].items;
+    size_t large_count = 0;
+    for (size_t row = 0; row < predictor->count; row += BLOCK) {
+        const size_t count = predictor->count - row < BLOCK ? predictor->count - row : BLOCK;
+        find_surprises(surprise, both->metres[axis] + row, predictor->position[axis].items + row,
+                       predictor->move[axis].items + row, count);
+        large_count +=
+            split_surprises(both->start[axis] + row, large + large_count, surprise, count);
+    }
+    both->end[axis] = put_list(both->start[axis] + predictor->count, large, large_count);
+}
+
+static size_t longest_list(size_t count)
+{
+    return (1 + count) * sizeof(uint32_t) + 1;
+}
+
+/* Both at once: y starts where x would end at the latest, and is then moved up to it. */
+static uint8_t *put_axes(uint8_t *out, muster_chunk_writer *writer, const float *x, const float *y)
+{
+    const size_t count = writer->predictor.count;
+    axes both = {.predictor = &writer->predictor, .metres = {x, y}};
+    both.start[0] = out;
+    both.start[1] = out + count + longest_list(count);
+    muster_pool_run(muster_pool_for_rows(writer->pool, (uint32_t)count), axis_task, &both, 2);
+    const size_t y_size = (size_t)(both.end[1] - both.start[1]);
+    return (uint8_t *)memmove(both.end[0], both.start[1], y_size) + y_size;
 }
 
 muster_status muster_chunk_writer_add(muster_chunk_writer *writer, uint32_t count,
@@ -138,25 +186,20 @@ muster_status muster_chunk_writer_add(muster_chunk_writer *writer, uint32_t coun
                                       muster_error *error)
 {
     muster_predictor *predictor = &writer->predictor;
-    /* Four lists with their heads, all at their longest and widest, and a byte for each axis. */
-    size_t values = predictor->count + 3 * (size_t)count;
-    size_t most = writer->size + (4 + values) * sizeof(uint32_t) + 4 + 2 * (size_t)count;
+    const size_t most = writer->size + longest_list(predictor->count) + longest_list(count) +
+                        2 * (count + longest_list(count));
     if (count > MUSTER_CHUNK_MAX_AGENTS || most > MUSTER_CHUNK_MAX_BYTES)
         return muster_fail(error, MUSTER_FAILED, "a frame of %u people is too large to record",
                            count);
     if (!reserve(writer, most) || !muster_predictor_reserve(predictor, count))
         return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
 
-    uint32_t *scratch = predictor->surprises.items;
+    uint32_t *scratch = predictor->surprises[0].items;
     find_who_left_and_came(predictor, id, count);
     uint8_t *out = put_gaps(writer->bytes + writer->size, &predictor->left, scratch);
     out = put_gaps(out, &predictor->came, scratch);
     muster_predictor_begin(predictor);
-    for (int axis = 0; axis < 2; axis++) {
-        find_surprises(scratch, axis == 0 ? x : y, predictor->position[axis].items,
-                       predictor->move[axis].items, count);
-        out = put_surprises(out, scratch, count);
-    }
+    out = put_axes(out, writer, x, y);
     muster_predictor_end(predictor);
     writer->size = (size_t)(out - writer->bytes);
     return MUSTER_OK;
@@ -175,6 +218,10 @@ static size_t compress(uint8_t *out, size_t capacity, const muster_chunk_writer 
         return 0;
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
+    /* Any number of workers from 1 up gives the same bytes. A zstd without threads refuses them. */
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_nbWorkers,
+                           writer->pool ? (int)muster_pool_size(writer->pool) : 1);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_jobSize, 1 << 20);
     size_t size = ZSTD_compress2(zstd, out, capacity, writer->bytes, writer->size);
     ZSTD_freeCCtx(zstd);
     return ZSTD_isError(size) ? 0 : size;

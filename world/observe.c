@@ -1,5 +1,6 @@
 /* Reading a world without changing its course. */
 #include "kernels/kind/descriptor.h"
+#include "kernels/lineup.h"
 #include "world/state.h"
 
 const muster_scenario *muster_world_scenario(const muster_world *world)
@@ -74,20 +75,10 @@ const muster_arrival *muster_world_arrivals(const muster_world *world)
 muster_status muster_world_positions(muster_world *world, muster_positions *positions,
                                      muster_error *error)
 {
-    const muster_rows *rows;
-    const uint32_t *order;
-    uint32_t count;
-    MUSTER_TRY(muster_crowd_roll_call(world->crowd, &rows, &order, &count, error));
-    world->ids = muster_resize(world->ids, world->ledger.arrivals.count, sizeof *world->ids);
-    world->x = muster_resize(world->x, world->ledger.arrivals.count, sizeof *world->x);
-    world->y = muster_resize(world->y, world->ledger.arrivals.count, sizeof *world->y);
-    for (uint32_t i = 0; i < count; i++) {
-        world->ids[i] = rows->id[order[i]];
-        world->x[i] = rows->x[order[i]];
-        world->y[i] = rows->y[order[i]];
-    }
+    const muster_lineup *all;
+    MUSTER_TRY(muster_crowd_line_up(world->crowd, &all, error));
     muster_point origin = world->terrain.origin;
-    *positions = (muster_positions){origin.x, origin.y, count, world->ids, world->x, world->y};
+    *positions = (muster_positions){origin.x, origin.y, all->count, all->id, all->x, all->y};
     return MUSTER_OK;
 }
 

@@ -70,8 +70,6 @@ struct muster_world {
     double setup_wall_s, step_wall_s;
 
     /* What the last call handed out. */
-    uint32_t *ids;
-    float *x, *y;
     MUSTER_ARRAY(muster_stuck) stuck;
     MUSTER_ARRAY(muster_news) news;
 };

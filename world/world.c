@@ -99,9 +99,6 @@ void muster_world_destroy(muster_world *world)
     free(world->permits.items);
     free(world->events.items);
     muster_ledger_release(&world->ledger);
-    free(world->ids);
-    free(world->x);
-    free(world->y);
     free(world->stuck.items);
     free(world->news.items);
     free(world);

@@ -240,7 +240,7 @@ muster_status muster_behaviour_setup(muster_behaviour *self, const Muster__Creat
         spool = self->journal->chunks = muster_spool_in_file(&self->journal->db, 0);
     else
         MUSTER_TRY(muster_spool_create(spool_folder, &spool, &answer->error));
-    self->recorder = muster_recorder_create(self->world, spool);
+    self->recorder = muster_recorder_create(self->world, platform, spool);
     return MUSTER_OK;
 }
 

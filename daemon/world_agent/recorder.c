@@ -12,6 +12,7 @@ enum { FEWEST_FRAMES = 12, MOST_FRAMES = 256, USUAL_BYTES = 8 << 20, MOST_BYTES 
 
 struct muster_recorder {
     muster_world *world;
+    muster_pool *pool;
     uint64_t ticks_per_frame;
     muster_spool *spool;
     muster_roll roll;
@@ -26,12 +27,14 @@ uint64_t muster_ticks_per_frame(const muster_scenario *scenario, double fps)
     return (uint64_t)fmin(fmax(ticks, 1), 0x1p53);
 }
 
-muster_recorder *muster_recorder_create(muster_world *world, muster_spool *spool)
+muster_recorder *muster_recorder_create(muster_world *world, const muster_platform *platform,
+                                        muster_spool *spool)
 {
     size_t floor_count = muster_world_scenario(world)->surfaces.count;
     muster_recorder *recorder = MUSTER_NEW(muster_recorder, 1);
     *recorder = (muster_recorder){
         .world = world,
+        .pool = muster_platform_pool(platform),
         .ticks_per_frame = muster_ticks_per_frame(muster_world_scenario(world), 0),
         .spool = spool,
         .floor_count = floor_count,
@@ -126,6 +129,7 @@ static muster_status add_present_frame(muster_recorder *recorder, muster_chunk_w
                 muster_chunk_writer_create(present_frame(recorder), now->origin_x, now->origin_y);
         if (!writers[floor])
             return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
+        muster_chunk_writer_use_pool(writers[floor], recorder->pool);
         MUSTER_TRY(
             muster_chunk_writer_add(writers[floor], now->count, now->id, now->x, now->y, error));
     }

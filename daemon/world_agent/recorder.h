@@ -13,7 +13,8 @@ uint64_t muster_ticks_per_frame(const muster_scenario *scenario, double fps);
 typedef struct muster_recorder muster_recorder;
 
 /* Takes the spool. The world must outlast the recorder. */
-muster_recorder *muster_recorder_create(muster_world *world, muster_spool *spool);
+muster_recorder *muster_recorder_create(muster_world *world, const muster_platform *platform,
+                                        muster_spool *spool);
 /* For a new one: goes on with the last chunks that muster_recorder_report_past once gave. */
 muster_status muster_recorder_resume(muster_recorder *recorder, const ProtobufCBinaryData *chunks,
                                      size_t count, muster_error *error);

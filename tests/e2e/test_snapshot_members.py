@@ -14,7 +14,7 @@ MEMBERS = {
         "sources parties helm choice headcount body_count rosters groups top_speeds "
         "smallest_radius largest_radius stair_shares events tick alarm_tick last_start "
         "last_progress has_fresh_mail ledger collisions setup_wall_s step_wall_s | scenario "
-        "platform all_open permits ids x y stuck news"
+        "platform all_open permits stuck news"
     ),
     "world/state.h muster_due_event": "tick type site group point max_flow",
     "world/world.h muster_roster": "name kind first_id count is_body traits tick time_s",
@@ -69,7 +69,7 @@ MEMBERS = {
     "kernels/scene.h muster_batch": "kind range",
     "kernels/tick.h muster_command": "id activity goal aim speed leash",
     "kernels/crowd_state.h muster_crowd": (
-        "backend stagehand errands lives postroom present changed | scene notices order"
+        "backend stagehand errands lives postroom present changed | scene notices order lineup"
     ),
     "kernels/lives.h muster_lives": (
         "count states in_rows reads_mail is_to_come to_come low end | changes"

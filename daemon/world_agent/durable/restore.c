@@ -90,7 +90,7 @@ static muster_status load_snapshot(muster_behaviour *self, const muster_platform
     muster_behaviour_adopt(self, world);
     if (file->order->record) {
         journal->chunks = muster_spool_in_file(&journal->db, file->agent->chunk_count);
-        self->recorder = muster_recorder_create(world, journal->chunks);
+        self->recorder = muster_recorder_create(world, platform, journal->chunks);
     }
     journal->snapshot_tick = muster_world_progress(world).steps;
     journal->tick = file->position->progress->steps;

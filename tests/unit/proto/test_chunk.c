@@ -7,7 +7,7 @@
 #include "proto/chunk.h"
 #include "tests/unit/unit.h"
 
-enum { PEOPLE = 200, FRAMES = 40, TAG_BYTES = 4 };
+enum { PEOPLE = 200, FRAMES = 40, TAG_BYTES = 4, MANY = 50000 };
 
 typedef struct {
     uint32_t count, id[PEOPLE];
@@ -103,6 +103,57 @@ START_TEST(frames_come_back_rounded_to_a_tenth_of_a_millimetre)
     ck_assert_uint_eq(right, FRAMES);
     free(stored.bytes);
     free(frames);
+}
+END_TEST
+
+/* Large enough for both the axes and the compression to be shared out. Someone leaves each time. */
+static chunk write_large_chunk(muster_pool *pool, const frame *pattern)
+{
+    uint32_t *id = MUSTER_NEW(uint32_t, MANY);
+    float *x = MUSTER_NEW(float, MANY), *y = MUSTER_NEW(float, MANY);
+    muster_chunk_writer *writer = muster_chunk_writer_create(0, 0, 0);
+    muster_chunk_writer_use_pool(writer, pool);
+    for (uint32_t n = 0; n < FRAMES / 2; n++) {
+        for (uint32_t i = 0; i < MANY; i++) {
+            id[i] = i;
+            x[i] = pattern[n].x[i % PEOPLE];
+            y[i] = pattern[n].y[i % PEOPLE];
+        }
+        assert_ok(muster_chunk_writer_add(writer, MANY - n, id + n, x + n, y + n, &error));
+    }
+    chunk written;
+    assert_ok(muster_chunk_writer_pack(writer, &written.bytes, &written.size, &error));
+    muster_chunk_writer_destroy(writer);
+    free(id);
+    free(x);
+    free(y);
+    return written;
+}
+
+START_TEST(threads_change_no_byte_of_a_large_chunk)
+{
+    frame *pattern = invent_frames(1);
+    muster_pool *pool = muster_pool_create(3);
+    chunk alone = write_large_chunk(NULL, pattern), shared = write_large_chunk(pool, pattern);
+    ck_assert(shared.size == alone.size && memcmp(shared.bytes, alone.bytes, alone.size) == 0);
+
+    muster_chunk_reader *reader;
+    const muster_chunk_frame *read;
+    assert_ok(muster_chunk_reader_open(shared.bytes, shared.size, &reader, &error));
+    size_t wrong = 0;
+    for (uint32_t n = 0; n < FRAMES / 2; n++) {
+        assert_ok(muster_chunk_reader_next(reader, &read, &error));
+        ck_assert_uint_eq(read->count, MANY - n);
+        for (uint32_t row = 0, i = n; row < read->count; row++, i++)
+            wrong += read->id[row] != i || read->x[row] != lround(pattern[n].x[i % PEOPLE] * 1e4) ||
+                     read->y[row] != lround(pattern[n].y[i % PEOPLE] * 1e4);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    muster_chunk_reader_close(reader);
+    muster_pool_destroy(pool);
+    free(alone.bytes);
+    free(shared.bytes);
+    free(pattern);
 }
 END_TEST
 
@@ -226,6 +277,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, frames_come_back_rounded_to_a_tenth_of_a_millimetre, 0, 30);
+    tcase_add_test(tests, threads_change_no_byte_of_a_large_chunk);
     tcase_add_test(tests, format_1_reads_as_documented);
     tcase_add_test(tests, steady_walking_takes_under_a_byte_a_position);
     tcase_add_loop_test(tests, damage_never_gives_wrong_positions, 0, 5);

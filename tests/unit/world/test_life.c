@@ -176,6 +176,19 @@ START_TEST(destroying_someone_frees_their_place_and_takes_their_arrival_back)
 }
 END_TEST
 
+START_TEST(positions_follow_each_change_within_a_tick)
+{
+    start(LISTED, "x,y\n8,1\n2,5");
+    ck_assert_uint_eq(positions().count, 2);
+    ck_assert_int_eq(spawn("{positions: data}", "x,y\n5,3"), MUSTER_OK);
+    ck_assert_uint_eq(positions().count, 3);
+    change(1, MUSTER_DESTROY);
+    const muster_positions left = positions();
+    ck_assert(left.count == 2 && left.id[0] == 0 && left.id[1] == 2);
+    ck_assert(apart(where_is(0), (spot){8, 1}) < 1e-5 && apart(where_is(2), (spot){5, 3}) < 1e-5);
+}
+END_TEST
+
 START_TEST(the_spot_of_someone_destroyed_is_free_at_once)
 {
 #define BOOTH "{count: 1, area: 'POLYGON ((5 3, 5.1 3, 5.1 3.1, 5 3.1, 5 3))'}"
@@ -222,6 +235,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, premovement_counts_from_the_invocation_and_runs_on_in_a_suspension);
     tcase_add_test(tests, someone_suspended_in_a_queue_takes_no_permits);
     tcase_add_test(tests, destroying_someone_frees_their_place_and_takes_their_arrival_back);
+    tcase_add_test(tests, positions_follow_each_change_within_a_tick);
     tcase_add_test(tests, the_spot_of_someone_destroyed_is_free_at_once);
     tcase_add_test(tests, a_group_changes_as_far_as_its_members_can);
 }
