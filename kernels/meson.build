@@ -14,6 +14,7 @@ kernels_dep = declare_dependency(
     'mail/broadcasts.c', 'mail/postroom.c',
     'routes/book.c', 'routes/delaunay.c', 'routes/errands.c', 'routes/field.c', 'routes/mesh.c',
     'routes/crossings.c', 'routes/to_point.c',
+    'routes/solver/beams.c', 'routes/solver/rivals.c', 'routes/solver/shadows.c',
     'space/clearance.c', 'space/index.c', 'space/lattice.c', 'space/outline.c', 'space/walls.c',
     'stage/stagehand.c', 'stairs/portal.c',
     include_directories: kernels_includes, dependencies: kernels_needs),

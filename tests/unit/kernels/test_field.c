@@ -1,4 +1,6 @@
 /* The route field, against Dijkstra's algorithm on a visibility graph. */
+#include <muster/random.h>
+
 #include "kernels/routes/field.h"
 #include "tests/unit/kernels/plans.h"
 
@@ -190,8 +192,36 @@ START_TEST(no_way_leads_between_rings_that_touch)
 }
 END_TEST
 
+/* Far behind a pillar, many beams cross whose lengths differ by centimetres. */
+START_TEST(a_hall_of_pillars_has_few_windows)
+{
+    plan ground = {.high = {64, 64}, .rounding = 1e-4f};
+    muster_outline goal = {0};
+    muster_outline_add_box(&ground.outline, ground.low, ground.high, false);
+    for (uint32_t pillar = 0; pillar < 81; pillar++) {
+        const uint32_t bits = muster_scramble(pillar + 1), column = pillar % 9, row = pillar / 9;
+        const muster_vec2 low = {(float)(2 + 7 * column) + (float)(bits % 256) / 64,
+                                 (float)(2 + 7 * row) + (float)(bits >> 24) / 64};
+        muster_outline_add_box(&ground.outline, low, muster_add(low, muster_vec(0.5f, 0.5f)), true);
+    }
+    muster_outline_add_box(&goal, muster_vec(0.5f, 0.5f), muster_vec(1, 1), false);
+    ck_assert_int_eq(compare(&ground, &goal), 0);
+
+    muster_mesh mesh;
+    muster_error error;
+    assert_ok(muster_mesh_create(&ground.outline, 0.3f, &mesh, &error));
+    muster_field field = muster_field_create(&mesh, &goal);
+    ck_assert_uint_lt(field.window_count, 11 * (size_t)mesh.triangle_count);
+    muster_field_release(&field);
+    muster_mesh_release(&mesh);
+    free(goal.items);
+    free(ground.outline.items);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, fields_give_the_shortest_way, 0, 4 * PLAN_VARIETY);
     tcase_add_test(tests, no_way_leads_between_rings_that_touch);
+    tcase_add_test(tests, a_hall_of_pillars_has_few_windows);
 }
