@@ -22,9 +22,9 @@ struct muster_watch {
     size_t topic_size;
     uint64_t link; /* The client's, when it subscribed. */
     double silent_s, patience_s;
-    uint64_t serial;       /* Of the last frame. */
-    bool more_floors;      /* Its message has further parts. */
-    answer_builder memory; /* Holds that frame. */
+    uint64_t serial;     /* Of the last frame. */
+    bool more_floors;    /* Its message has further parts. */
+    muster_arena memory; /* Holds that frame. */
     muster_crowd crowd;
     muster_frame frame;
 };
@@ -69,8 +69,8 @@ static void locate_stream(const char *bus, const char *told, char endpoint[MAX_E
 static muster_status subscribe(muster_watch *watch, muster_error *error)
 {
     exchange talk = PLATFORM_QUERY;
-    muster_arena_release(&watch->memory.arena);
-    MUSTER_TRY(exchange_ask(watch->client, &talk, &watch->memory.arena, error));
+    muster_arena_release(&watch->memory);
+    MUSTER_TRY(exchange_ask(watch->client, &talk, &watch->memory, error));
     char endpoint[MAX_ENDPOINT_BYTES];
     locate_stream(watch->client->endpoint, talk.reply->platform->stream_endpoint, endpoint);
     void *socket = connection_socket(watch->client, ZMQ_SUB, endpoint);
@@ -116,7 +116,7 @@ void muster_watch_close(muster_watch *watch)
         return;
     if (watch->socket)
         zmq_close(watch->socket);
-    muster_arena_release(&watch->memory.arena);
+    muster_arena_release(&watch->memory);
     free(watch);
 }
 
@@ -133,9 +133,9 @@ static muster_status receive(muster_watch *watch, const Muster__Frame **frame, m
     watch->more_floors = size >= 0 && zmq_msg_more(&part);
     muster_status status = size < 0 ? connection_failed(error) : MUSTER_OK;
     if (status == MUSTER_OK) {
-        muster_arena_release(&watch->memory.arena);
+        muster_arena_release(&watch->memory);
         *frame = muster_unpack(&muster__frame__descriptor, zmq_msg_data(&part), zmq_msg_size(&part),
-                               &watch->memory.arena, error);
+                               &watch->memory, error);
         status = *frame ? MUSTER_OK : MUSTER_FAILED;
     }
     zmq_msg_close(&part);
@@ -146,10 +146,10 @@ static muster_status show(muster_watch *watch, const Muster__Frame *sent, muster
 {
     if (sent->n_x != sent->n_id || sent->n_y != sent->n_id)
         return bad_reply(error);
-    double *x = ANSWER_NEW(&watch->memory, double, sent->n_id);
-    double *y = ANSWER_NEW(&watch->memory, double, sent->n_id);
-    if (!x || !y)
+    double *x = muster_arena_alloc(&watch->memory, 2 * sent->n_id * sizeof *x);
+    if (!x)
         return out_of_memory(error);
+    double *y = x + sent->n_id;
     for (size_t i = 0; i < sent->n_id; i++) {
         x[i] = sent->origin_x + sent->x[i];
         y[i] = sent->origin_y + sent->y[i];
