@@ -49,7 +49,6 @@ static void take_leave(muster_client *client)
     connection_close(client);
     while (client->inbox.all.oldest)
         muster_free(&inbox_remove(client->inbox.all.oldest)->message);
-    run_failures_take(&client->run_failures, NULL, NULL);
     client->has_registered = client->has_mailed = false;
     client->untold.count = 0;
     ledger_clear(&client->ledger);

@@ -11,7 +11,6 @@
 #include "client/lib/keys.h"
 #include "client/lib/mail/inbox.h"
 #include "client/lib/mail/outgoing.h"
-#include "client/lib/run_failures.h"
 
 struct muster_client {
     void *context;
@@ -31,8 +30,6 @@ struct muster_client {
 
     bool has_registered, has_mailed; /* On this connection. */
     struct question *question;       /* The one that exchange_ask is waiting on. */
-    run_failure *run_failures;
-    uint64_t run_link; /* On which it last subscribed to the ends of runs. */
     struct news_feed *news_feeds;
     char *deserted_world; /* Where an interrupted path query may still be at work. */
     void *conversations;  /* A tsearch tree of the open ones. */

@@ -148,20 +148,6 @@ bool exchange_is_for_library(const muster_client *client, const Muster__Message 
            (is_own_token(message->in_reply_to) || is_unaddressed_complaint(client, message));
 }
 
-/* Of other news, and the answers to interrupted questions, only a failed run matters. */
-static muster_status take_news(muster_client *client, const Muster__Message *message,
-                               muster_arena *scratch, muster_error *error)
-{
-    if (message->performative != MUSTER__PERFORMATIVE__FAILURE || !*message->conversation_id)
-        return MUSTER_OK;
-    const Muster__Reply *reply = unpack_reply(message, scratch, NULL);
-    if (!reply || reply->body_case != BODY(FAILURE) ||
-        reply->failure->code != MUSTER__FAILURE__CODE__FAILED)
-        return MUSTER_OK;
-    return run_failures_add(&client->run_failures, message->conversation_id,
-                            reply->failure->message, error);
-}
-
 muster_status exchange_hear(muster_client *client, const Muster__Message *message,
                             muster_error *error)
 {
@@ -171,15 +157,12 @@ muster_status exchange_hear(muster_client *client, const Muster__Message *messag
         asked->talk->reply = unpack_reply(message, asked->arena, error);
         return asked->talk->reply ? MUSTER_OK : MUSTER_FAILED;
     }
-    if (news_feeds_claim(client, message))
+    if (news_feeds_claim(client, message) || !renewal_is_answered_by(message))
         return MUSTER_OK;
     muster_arena scratch = {0};
-    muster_status status = MUSTER_FAILED;
-    const Muster__Reply *reply = NULL;
-    if (!renewal_is_answered_by(message))
-        status = take_news(client, message, &scratch, error);
-    else if ((reply = unpack_reply(message, &scratch, error)))
-        status = renewal_hear(client, message, reply, error);
+    const Muster__Reply *reply = unpack_reply(message, &scratch, error);
+    const muster_status status =
+        reply ? renewal_hear(client, message, reply, error) : MUSTER_FAILED;
     muster_arena_release(&scratch);
     return status;
 }

@@ -7,13 +7,13 @@
 #include "client/lib/exchange.h"
 #include "client/lib/options.h"
 
+/* Its news only wakes the waiter, who looks often enough to do without it after a break. */
 static muster_status subscribe(muster_client *client, const char *world, muster_error *error)
 {
     exchange talk = {
         .to = world, .act = ACT_SUBSCRIBE, .request = REQUEST(RUN_ENDS, run_ends, NOTHING)};
     muster_error why;
     muster_status status = exchange_tell(client, &talk, &why);
-    client->run_link = client->links;
     if (status == MUSTER_OK || status == MUSTER_REFUSED) /* Still subscribed from the last run. */
         return MUSTER_OK;
     return muster_fail(error, status, "%s", why.message);
@@ -37,56 +37,61 @@ muster_status muster_run_world(muster_client *client, const char *world,
         run.when = &when;
     }
     MUSTER_TRY(subscribe(client, world, error));
-    run_failures_take(&client->run_failures, world, NULL);
     exchange talk = {.to = world, .request = REQUEST(RUN, run, &run)};
     return exchange_tell(client, &talk, error);
 }
 
 static muster_status ask_progress(muster_client *client, const char *world, answer_builder *builder,
-                                  const muster_world_info **info, muster_error *error)
+                                  const Muster__Progress **progress, muster_error *error)
 {
     exchange talk = {.to = world,
                      .act = ACT_QUERY,
                      .request = REQUEST(PROGRESS, progress, NOTHING),
                      .expected = BODY(PROGRESS)};
     MUSTER_TRY(exchange_ask(client, &talk, &builder->arena, error));
-    *info = answer_world(builder, world, talk.reply->progress);
-    return answer_check(builder, error);
+    *progress = talk.reply->progress;
+    return MUSTER_OK;
+}
+
+static muster_status give_progress(answer_builder *builder, muster_status status, const char *world,
+                                   const Muster__Progress *progress,
+                                   const muster_world_info **answer, muster_error *error)
+{
+    const muster_world_info *info =
+        status == MUSTER_OK ? answer_world(builder, world, progress) : NULL;
+    return answer_give(builder, status, info, answer, error);
 }
 
 muster_status muster_get_world(muster_client *client, const char *world,
                                const muster_world_info **answer, muster_error *error)
 {
     answer_builder builder = {0};
-    const muster_world_info *info = NULL;
-    muster_status status = ask_progress(client, world, &builder, &info, error);
-    return answer_give(&builder, status, info, answer, error);
+    const Muster__Progress *progress = NULL;
+    muster_status status = ask_progress(client, world, &builder, &progress, error);
+    return give_progress(&builder, status, world, progress, answer, error);
 }
 
-/* The world answers in order, so any news of a failure has come by the time that it does. */
-static muster_status unsubscribe(muster_client *client, const char *world, muster_error *error)
+static muster_status conclude(muster_client *client, const char *world, const Muster__Progress *end,
+                              muster_error *error)
 {
     exchange talk = {.to = world, .act = ACT_CANCEL};
     muster_error why;
     muster_status status = exchange_tell(client, &talk, &why);
-    if (status != MUSTER_OK && status != MUSTER_NOT_FOUND) /* A failure ends a subscription. */
+    if (status != MUSTER_OK && status != MUSTER_NOT_FOUND) /* A failure or a break has ended it. */
         return muster_fail(error, status, "%s", why.message);
-    return run_failures_take(&client->run_failures, world, error);
+    return *end->failure
+               ? muster_fail(error, MUSTER_FAILED, "the run was cut short: %s", end->failure)
+               : MUSTER_OK;
 }
 
 static muster_status await_end(muster_client *client, const char *world, double deadline_s,
-                               answer_builder *builder, const muster_world_info **info,
+                               answer_builder *builder, const Muster__Progress **progress,
                                muster_error *error)
 {
     for (;;) {
-        MUSTER_TRY(ask_progress(client, world, builder, info, error));
-        if (client->run_link && client->run_link != client->links) {
-            MUSTER_TRY(subscribe(client, world, error));
-            muster_arena_release(&builder->arena);
-            continue;
-        }
-        if ((*info)->status != MUSTER_RUN_RUNNING)
-            return unsubscribe(client, world, error);
+        MUSTER_TRY(ask_progress(client, world, builder, progress, error));
+        if ((*progress)->status != MUSTER__PROGRESS__STATUS__RUNNING)
+            return conclude(client, world, *progress, error);
         if (muster_clock_s() >= deadline_s)
             return MUSTER_OK;
         muster_arena_release(&builder->arena);
@@ -102,8 +107,8 @@ muster_status muster_wait_for_world(muster_client *client, const char *world, do
                                     const muster_world_info **answer, muster_error *error)
 {
     answer_builder builder = {0};
-    const muster_world_info *info = NULL;
+    const Muster__Progress *progress = NULL;
     muster_status status =
-        await_end(client, world, connection_deadline(patience_s), &builder, &info, error);
-    return answer_give(&builder, status, info, answer, error);
+        await_end(client, world, connection_deadline(patience_s), &builder, &progress, error);
+    return give_progress(&builder, status, world, progress, answer, error);
 }

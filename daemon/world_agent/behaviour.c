@@ -6,11 +6,13 @@
 #include "daemon/world_agent/document.h"
 #include "daemon/world_agent/durable/journal.h"
 #include "daemon/world_agent/report.h"
+#include "proto/utf8.h"
 
 Muster__Progress muster_behaviour_progress(const muster_behaviour *self)
 {
     Muster__Progress progress = muster_run_progress(&self->run, self->world);
     progress.notice = self->notice->message;
+    progress.failure = (char *)self->run_failure.message;
     return progress;
 }
 
@@ -98,6 +100,8 @@ static void announce_progress(muster_behaviour *self)
 static void abort_run(muster_behaviour *self, muster_status status, const muster_error *error)
 {
     muster_run_end(&self->run, self->world);
+    self->run_failure = *error;
+    muster_utf8_repair(self->run_failure.message);
     if (self->journal)
         self->journal->owes_halt = true;
     announce_progress(self);

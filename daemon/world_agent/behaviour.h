@@ -39,6 +39,7 @@ typedef struct {
     muster_timekeeper timekeeper;
     muster_inputs inputs;
     muster_run run;
+    muster_error run_failure; /* What cut the last run short, or "". */
     muster_relay relay;
     muster_embodiment bodies;
     MUSTER_ARRAY(muster_news) untold;

@@ -14,6 +14,7 @@ static muster_status run(muster_behaviour *self, const Muster__Run *order, muste
         MUSTER_TRY(muster_document_conditions(order->when, muster_world_scenario(self->world),
                                               &when, answer));
     MUSTER_TRY(muster_run_begin(&self->run, self->world, order, &when, &answer->error));
+    *self->run_failure.message = '\0';
     muster_behaviour_settle(self, false);
     muster_behaviour_tell_progress(self, answer);
     return MUSTER_OK;
@@ -161,6 +162,7 @@ static muster_status perform(muster_behaviour *self, muster_letter **letter, mus
     case MUSTER__REQUEST__ACTION_STEP:
         MUSTER_TRY(
             muster_run_begin_steps(&self->run, self->world, request->step->count, &answer->error));
+        *self->run_failure.message = '\0';
         self->stepper = *letter;
         *letter = NULL;
         return MUSTER_OK;

@@ -10,6 +10,7 @@ static void keep_progress(void *context, const Muster__Progress *progress)
     pthread_mutex_lock(&agent->lock);
     agent->set_up = agent->has_progress = true;
     agent->progress = *progress;
+    agent->progress.failure = ""; /* Its text changes on this thread. */
     pthread_mutex_unlock(&agent->lock);
 }
 

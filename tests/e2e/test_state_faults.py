@@ -1,14 +1,17 @@
 """Damaged or newer files, full disks and a second daemon give an error and destroy nothing."""
 
 import resource
+import signal
 import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 from durable import OFFICE, Service, outcome, query
-from raw_protocol import MUSTERD, Progress, acl, document, hall, reply_of
+from raw_protocol import MUSTERD, Progress, acl, document, hall, reply_of, wait_until
 from society import refused
+
+import muster as package
 
 CLOSE = {"event": document("{close: west}")}
 
@@ -156,7 +159,29 @@ def test_a_run_that_the_disk_has_ended_is_replayed_so(service):
     with no_file_may_grow(service), refused("has paused, since it cannot write"):
         client.expect(ends)
     stepped = client.ask("w", step={"count": 3})
+    assert not stepped.failure
     assert service.restart().ask("w", progress={}) == stepped
+
+
+def test_those_who_were_away_learn_that_a_run_has_failed(service, muster):
+    words = ("--listen", f"ipc://{service.state}/bus")
+    client = service.restart(*words).register("ann")
+    client.create("w", hall())
+    runner = muster.start("world", "run", "w", "--speed", 1, "--connect", service.daemon.endpoint)
+    wait_until(lambda: client.ask("w", progress={}).status == Progress.RUNNING)
+    runner.send_signal(signal.SIGSTOP)
+    client = service.restart(*words).register("ann")
+    client.ask("w", run={"speed": 20})
+    with no_file_may_grow(service):
+        wait_until(lambda: client.ask("w", progress={}).failure)
+    client.ask("w", event={"event": document("{at: 100, close: east}")})
+    for kill in (True, False):  # From the journal, and then from a snapshot.
+        service.restart(*words, kill=kill)
+        with package.connect(service.daemon.endpoint) as platform:
+            with pytest.raises(package.Failed, match="cannot write"):
+                platform.world("w").wait()
+    runner.send_signal(signal.SIGCONT)
+    assert "the run was cut short: world 'w' has paused" in muster.finish(runner, code=1).stderr
 
 
 @pytest.fixture

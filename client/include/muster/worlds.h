@@ -181,8 +181,7 @@ MUSTER_API muster_status muster_run_world(muster_client *client, const char *wor
                                           const muster_run_options *options, muster_error *error);
 
 /* Waits until the world is not running, or for `patience_s` of wall time; the answer's status
- * tells which. MUSTER_FAILED if the daemon's disk or back end ended a run that this client began.
- */
+ * tells which. MUSTER_FAILED if the daemon's disk or back end ended its last run. */
 MUSTER_API muster_status muster_wait_for_world(muster_client *client, const char *world,
                                                double patience_s, const muster_world_info **answer,
                                                muster_error *error);

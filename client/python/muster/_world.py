@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ._ams import describe
 from ._bulletins import Bulletin, Bulletins, Topic
 from ._document import Conditions, Document, Words
-from ._errors import Closed, Invalid, NotFound, Unavailable
+from ._errors import Closed, Failed, Invalid, NotFound, Unavailable
 from ._exchange import News, Office, Subscription
 from ._floors import Floor, fetch_floors
 from ._frames import Frame, Frames
@@ -95,7 +95,7 @@ class World:
         self._office.request(run={"until_s": until_s, "when": words, "speed": speed})
 
     def wait(self, timeout: float | None = None) -> Summary:
-        """Waits until it is no longer running."""
+        """Waits until it is no longer running. Raises `Failed` if its last run was cut short."""
         with self._run_ends() as ends:
             return self._await_rest(ends, Deadline(timeout))
 
@@ -193,11 +193,13 @@ class World:
         return News(self._office, {"run_ends": {}}, lambda _: None, gap=lambda _: None)
 
     def _await_rest(self, ends: Subscription[None], deadline: Deadline) -> Summary:
-        while self.status().status == "running":
+        while status_from(now := self._office.query(progress={}).progress).status == "running":
             deadline.check("end of the run")
             with suppress(TimeoutError):
                 ends.receive(deadline.left())
         with suppress(TimeoutError):  # The world answers in order, so any failure is here by now.
             while True:
                 ends.receive(0)
+        if now.failure:  # From before the subscription, or from while the link was broken.
+            raise Failed(now.failure)
         return self.summary()

@@ -26,7 +26,7 @@ muster_world_glance muster_glance_at_world(const char *path)
     if (position && position->progress) {
         glance.progress = *position->progress;
         glance.progress.base.n_unknown_fields = 0;
-        glance.progress.notice = "";
+        glance.progress.notice = glance.progress.failure = "";
     }
     database_close(&db);
     return glance;
@@ -94,6 +94,8 @@ static muster_status load_snapshot(muster_behaviour *self, const muster_platform
     }
     journal->snapshot_tick = muster_world_progress(world).steps;
     journal->tick = file->position->progress->steps;
+    muster_error_write(&self->run_failure, (muster_source){0}, "%s",
+                       file->position->progress->failure);
     journal->first_entry = file->position->first_entry;
     journal->life = journal->next_entry = file->position->next_entry;
     return muster_keepsakes_recall(self, file->agent, home, error);
@@ -117,7 +119,7 @@ static muster_status advance_to(muster_behaviour *self, uint64_t tick, muster_er
 }
 
 static void obey_again(muster_behaviour *self, const Muster__Stored__Entry *entry,
-                       const muster_origin *home)
+                       const muster_origin *home, const muster_error *last_failure)
 {
     muster_mailbox_item item = {0};
     switch (entry->what_case) {
@@ -130,6 +132,7 @@ static void obey_again(muster_behaviour *self, const Muster__Stored__Entry *entr
         break;
     case MUSTER__STORED__ENTRY__WHAT_HALT:
         muster_behaviour_settle(self, self->run.mode != MUSTER_PAUSED);
+        self->run_failure = *last_failure; /* If this was an earlier one, a later run clears it. */
         break;
     default:
         break;
@@ -141,6 +144,7 @@ static void obey_again(muster_behaviour *self, const Muster__Stored__Entry *entr
 static muster_status replay(muster_behaviour *self, const muster_origin *home, muster_error *error)
 {
     muster_journal *journal = self->journal;
+    const muster_error last_failure = self->run_failure;
     muster_behaviour_settle(self, false);
     for (uint64_t number = journal->first_entry; number < journal->next_entry; number++) {
         muster_arena arena = {0};
@@ -148,7 +152,7 @@ static muster_status replay(muster_behaviour *self, const muster_origin *home, m
             GET(&journal->db, MUSTER_RECORD_ENTRY(number), stored__entry, &arena, error);
         const muster_status status = entry ? advance_to(self, entry->tick, error) : MUSTER_FAILED;
         if (status == MUSTER_OK)
-            obey_again(self, entry, home);
+            obey_again(self, entry, home, &last_failure);
         muster_arena_release(&arena);
         MUSTER_TRY(status);
     }

@@ -7,7 +7,7 @@
 /* What can be told of a stored world at once. Release the arena. */
 typedef struct {
     const Muster__Stored__Head *head; /* NULL if it cannot be read. */
-    Muster__Progress progress;        /* As last stored, without the notice. */
+    Muster__Progress progress;        /* As last stored, without its texts. */
     muster_arena arena;
 } muster_world_glance;
 
