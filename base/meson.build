@@ -3,7 +3,7 @@ base_needs = [cc.find_library('m'), dependency('threads')]
 
 base_dep = declare_dependency(
   link_with: static_library('base',
-    'archive.c', 'choices.c', 'clock.c', 'density.c', 'doorway.c',
+    'archive.c', 'blame.c', 'choices.c', 'clock.c', 'density.c', 'doorway.c',
     'error.c', 'headroom.c', 'heap.c', 'life_cycle.c', 'limit.c', 'memory.c',
     'performative.c', 'pool.c', 'suggest.c',
     'text/csv.c', 'text/scen.c', 'text/table.c', 'text/text.c',

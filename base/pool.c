@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "base/blame.h"
 #include "base/memory.h"
 
 /* Loops of one tick follow each other within microseconds, much sooner than a sleeper wakes. */
@@ -29,6 +30,7 @@ struct muster_pool {
 
     muster_task_fn *run;
     void *context;
+    const char *blamed;
     uint32_t count;
     atomic_uint next;
 };
@@ -63,8 +65,11 @@ static void *help(void *argument)
         if (round & 1) {
             /* Join first and look again, so that the caller never waits for a late helper. */
             atomic_fetch_add(&pool->joined, 1);
-            if (atomic_load(&pool->round) == round)
+            if (atomic_load(&pool->round) == round) {
+                muster_blame_set(pool->blamed);
                 take_tasks(pool, self->index);
+                muster_blame_set(NULL);
+            }
             atomic_fetch_sub(&pool->joined, 1);
         }
         await_change(pool, round);
@@ -138,6 +143,7 @@ void muster_pool_run(muster_pool *pool, muster_task_fn *run, void *context, uint
 
     pool->run = run;
     pool->context = context;
+    pool->blamed = muster_blame();
     pool->count = count;
     atomic_store(&pool->next, 0);
     wake_helpers(pool);

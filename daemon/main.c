@@ -13,6 +13,7 @@
 #include "daemon/monitor/notify.h"
 #include "daemon/mtp/gateway.h"
 #include "daemon/options.h"
+#include "daemon/store/crashes.h"
 #include "daemon/store/folder.h"
 #include "daemon/trimmer.h"
 #include "daemon/window.h"
@@ -25,6 +26,7 @@ static muster_status catch_signals(int *stop_fd, muster_error *error)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A recording that outgrows its limit is an error like any other. */
+    muster_crashes_start_counting();
 
     sigset_t stops;
     sigemptyset(&stops);

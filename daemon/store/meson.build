@@ -1,4 +1,4 @@
-daemon_sources += files('database.c', 'folder.c', 'records.c')
+daemon_sources += files('crashes.c', 'database.c', 'folder.c', 'records.c')
 daemon_sources += custom_target('state_proto',
   input: 'state.proto',
   depend_files: files('../../proto/ontology.proto'),

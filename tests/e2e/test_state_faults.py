@@ -7,9 +7,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from durable import OFFICE, Service, outcome, query
-from raw_protocol import MUSTERD, Progress, acl, document, hall, reply_of, wait_until
+from durable import OFFICE, Service, await_rest, outcome, query
+from raw_protocol import MUSTERD, PATIENCE_S, Progress, acl, document, hall, reply_of, wait_until
 from society import refused
+from test_kind_build import DRIFTER
 
 import muster as package
 
@@ -221,6 +222,39 @@ def test_a_disk_that_is_really_full_loses_nothing(small_disk, scratch, tmp_path)
         ballast.unlink()
         client.run("w")
         assert outcome(client, "w") == outcome(client, "undisturbed")
+
+
+@pytest.mark.slow
+def test_a_world_that_keeps_crashing_the_daemon_is_left_alone(service, muster):
+    def build(kind):
+        words = ["build", muster.write("drifter.c", kind), "--out", service.folder / "kinds"]
+        muster("kind", *words, env={"NVCC": ""})
+
+    def await_crash():
+        assert service.daemon.process.wait(PATIENCE_S) < 0
+        service.stop()
+
+    build(DRIFTER.replace("me->vx = me->pace;", "if (++me->age > 5) __builtin_trap();"))
+    client = service.restart("--kinds", "kinds")
+    client.create("sound", hall(0))
+    client.ask("sound", run={"speed": 1})
+    client.create("w", hall(0, more="groups: [{kind: drifter, count: 3}]"))
+    client.send(client.compose("w", run={"until_s": 1, "speed": 1}))
+    await_crash()
+    service.start("--kinds", "kinds")
+    await_crash()
+
+    client = service.start("--kinds", "kinds").client
+    with refused("world 'w' cannot be restored: it has twice crashed the daemon"):
+        client.ask("w", progress={})
+    assert client.ask("sound", progress={}).status == Progress.RUNNING
+    service.stop()
+    build(DRIFTER)
+    [tally] = service.state.glob("worlds/*-crashes")
+    tally.unlink()
+    client = service.start("--kinds", "kinds").client
+    await_rest(client, "w")
+    assert client.ask("w", progress={}).time_s == 1
 
 
 def test_two_daemons_cannot_share_a_folder(service):

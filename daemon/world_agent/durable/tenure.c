@@ -3,7 +3,9 @@
 #include <math.h>
 #include <pthread.h>
 
+#include "base/blame.h"
 #include "base/clock.h"
+#include "daemon/store/crashes.h"
 #include "daemon/world_agent/durable/intake.h"
 #include "daemon/world_agent/durable/letters.h"
 #include "daemon/world_agent/durable/restore.h"
@@ -88,8 +90,11 @@ static bool delete_if_condemned(muster_tenure *tenure)
         return false;
     muster_error error = {""};
     const muster_status status = muster_database_delete(tenure->journal.path, &error);
-    if (status == MUSTER_OK)
+    if (status == MUSTER_OK) {
+        muster_blame_set(NULL);
+        muster_crashes_forgive(tenure->journal.path);
         muster_journal_close(&tenure->journal);
+    }
     answer_condemners(tenure, status, &error);
     return status == MUSTER_OK;
 }
@@ -110,6 +115,7 @@ muster_status muster_tenure_found(muster_tenure *tenure, muster_behaviour *self,
                                   muster_answer *answer)
 {
     MUSTER_TRY(reserve_file(tenure, &answer->error));
+    muster_crashes_forgive(tenure->journal.path); /* Those of a namesake that was moved away. */
     muster_kept_answer kept = {.taken_ms = zclock_time(),
                                .reply = muster_answer_pack(answer, &answer->reply.base)};
     memcpy(kept.id, order->id, sizeof kept.id);
@@ -138,6 +144,8 @@ muster_status muster_tenure_resume(muster_tenure *tenure, muster_behaviour *self
                                    const muster_platform *platform, const muster_origin *home,
                                    muster_error *error)
 {
+    MUSTER_TRY(muster_crashes_check(tenure->journal.path, error));
+    muster_blame_set(tenure->journal.path);
     const muster_status status = muster_restore_world(self, platform, home, error);
     if (status == MUSTER_OK)
         muster_durable_await_agents(&tenure->intake, self);
@@ -150,6 +158,7 @@ muster_status muster_tenure_resume(muster_tenure *tenure, muster_behaviour *self
 
 void muster_tenure_serve(muster_tenure *tenure, muster_behaviour *self)
 {
+    muster_blame_set(tenure->journal.path);
     for (;;) {
         const bool is_open = muster_mailbox_check(tenure->mailbox, NULL) == MUSTER_OK;
         if (delete_if_condemned(tenure)) {
@@ -168,6 +177,7 @@ void muster_tenure_serve(muster_tenure *tenure, muster_behaviour *self)
     }
     muster_journal_snapshot(self);
     muster_journal_close(&tenure->journal);
+    muster_crashes_forgive(tenure->journal.path);
 }
 
 void muster_tenure_hold_name(muster_tenure *tenure, muster_feeds *feeds, const muster_error *why)

@@ -1,6 +1,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/blame.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/suggest.h"
@@ -39,27 +40,29 @@ enum { TASKS = 37, ROUNDS = 2000 };
 
 typedef struct {
     muster_pool *pool;
+    const char *name;
     int runs[TASKS];
 } caller;
 
 static void count_run(void *context, uint32_t task, uint32_t worker)
 {
     caller *self = context;
-    self->runs[task] += worker < muster_pool_size(self->pool);
+    self->runs[task] += worker < muster_pool_size(self->pool) && muster_blame() == self->name;
 }
 
 static void *call_pool(void *context)
 {
     caller *self = context;
+    muster_blame_set(self->name);
     for (int round = 0; round < ROUNDS; round++)
         muster_pool_run(self->pool, count_run, self, TASKS);
     return NULL;
 }
 
-START_TEST(a_shared_pool_runs_each_task_once)
+START_TEST(a_shared_pool_runs_each_task_once_and_for_its_caller)
 {
     muster_pool *pool = muster_pool_create(3);
-    caller first = {.pool = pool}, second = {.pool = pool};
+    caller first = {.pool = pool, .name = "first"}, second = {.pool = pool, .name = "second"};
     pthread_t thread;
     ck_assert_int_eq(pthread_create(&thread, NULL, call_pool, &first), 0);
     call_pool(&second);
@@ -76,5 +79,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, errors_name_file_and_line);
     tcase_add_test(tests, long_errors_end_on_a_whole_character);
     tcase_add_test(tests, the_nearest_word_is_suggested);
-    tcase_add_test(tests, a_shared_pool_runs_each_task_once);
+    tcase_add_test(tests, a_shared_pool_runs_each_task_once_and_for_its_caller);
 }
