@@ -1,5 +1,6 @@
 #include "daemon/ams/ams.h"
 
+#include "base/clock.h"
 #include "daemon/ams/descriptions.h"
 #include "daemon/ams/enrolment.h"
 #include "daemon/ams/life.h"
@@ -30,7 +31,10 @@ muster_ams *muster_ams_create(muster_post *post, const muster_platform *platform
         .name = post->home.platform,
         .post = post,
         .df = df,
-        .worlds = {.platform = platform, .spool_folder = spool_folder, .df = df},
+        .worlds = {.platform = platform,
+                   .spool_folder = spool_folder,
+                   .opened_s = muster_clock_s(),
+                   .df = df},
         .registry = muster_registry_open(),
         .answered = muster_answered_create(),
     };
@@ -89,6 +93,8 @@ static muster_status create_world(muster_ams *ams, muster_letter *order, muster_
 
 static muster_status destroy_world(muster_ams *ams, muster_letter **order, muster_answer *answer)
 {
+    if (muster_worlds_is_destroyed_already(&ams->worlds, (*order)->request))
+        return MUSTER_OK;
     const char *name = (*order)->request->destroy_world->name;
     MUSTER_TRY(muster_check_ownership(ams, (*order)->origin.caller, name, answer));
     return muster_worlds_destroy(&ams->worlds, order, &answer->error);

@@ -8,6 +8,14 @@ static bool is_world(muster_agent *agent)
     return *muster_agent_name(agent) && muster_agent_is_alive(agent);
 }
 
+static const muster_world_slot *slot_of(const muster_worlds *worlds, const muster_agent *world)
+{
+    const muster_world_slot *slot = worlds->slots;
+    while (slot->agent != world)
+        slot++;
+    return slot;
+}
+
 void muster_worlds_survey(muster_worlds *worlds)
 {
     size_t kept = 0;
@@ -65,8 +73,16 @@ muster_status muster_worlds_recall(muster_worlds *worlds, const char *name, must
          muster_keyring_role(worlds->keyring, owner) == MUSTER_ADMINISTRATOR))
         creator.role = MUSTER_ADMINISTRATOR;
     worlds->slots[worlds->count++] =
-        (muster_world_slot){agent, creator, .number = ++worlds->started};
+        (muster_world_slot){agent, creator, .number = ++worlds->started, .is_recalled = true};
     return MUSTER_OK;
+}
+
+bool muster_worlds_is_destroyed_already(const muster_worlds *worlds, const Muster__Request *order)
+{
+    if (muster_clock_s() - order->waited_ms / 1000.0 >= worlds->opened_s)
+        return false;
+    const muster_agent *world = muster_worlds_owner_of(worlds, order->destroy_world->name);
+    return !world || !slot_of(worlds, world)->is_recalled;
 }
 
 muster_status muster_worlds_destroy(muster_worlds *worlds, muster_letter **order,
@@ -133,10 +149,7 @@ muster_agent *muster_worlds_owner_of(const muster_worlds *worlds, const char *na
 
 muster_caller muster_worlds_creator(const muster_worlds *worlds, const muster_agent *world)
 {
-    const muster_world_slot *slot = worlds->slots;
-    while (slot->agent != world)
-        slot++;
-    return slot->creator;
+    return slot_of(worlds, world)->creator;
 }
 
 muster_status muster_worlds_find(const muster_worlds *worlds, const char *name,

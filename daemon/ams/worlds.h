@@ -12,8 +12,9 @@
 typedef struct {
     muster_agent *agent;
     muster_caller creator;
-    uint64_t number; /* Rises with each creation. */
-    bool is_up;      /* Named, set up and not stopped, as of the last survey. */
+    uint64_t number;  /* Rises with each creation. */
+    bool is_up;       /* Named, set up and not stopped, as of the last survey. */
+    bool is_recalled; /* It is older than this daemon. */
 } muster_world_slot;
 
 /* Start with those up to `df` set, which must outlast it. */
@@ -22,6 +23,7 @@ typedef struct {
     const char *spool_folder;
     const char *state_folder; /* Or NULL, like the next. */
     muster_keyring *keyring;
+    double opened_s; /* On muster_clock_s, and before any client could connect. */
     muster_df *df;
     muster_world_slot slots[MUSTER_MOST_WORLDS]; /* In order of creation. */
     size_t count;
@@ -36,6 +38,9 @@ muster_status muster_worlds_start(muster_worlds *worlds, const char *name, muste
 muster_status muster_worlds_recall(muster_worlds *worlds, const char *name, muster_owner owner,
                                    const Muster__Progress *progress, const muster_origin *home,
                                    muster_error *error);
+/* Whether a `destroy_world` was first sent to an earlier daemon, whose world of that name is gone.
+ * Any that has the name now is another. */
+bool muster_worlds_is_destroyed_already(const muster_worlds *worlds, const Muster__Request *order);
 /* Obeys a `destroy_world`, and sets it to NULL if the world will answer it. */
 muster_status muster_worlds_destroy(muster_worlds *worlds, muster_letter **order,
                                     muster_error *error);

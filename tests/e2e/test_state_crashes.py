@@ -7,7 +7,7 @@ import time
 import pytest
 from durable import OFFICE, Service, await_rest, outcome, perform, query, request, script
 from keyed import make_keys
-from raw_protocol import Progress, acl, document, hall, reply_of, wait_until
+from raw_protocol import Progress, acl, document, hall, ontology, reply_of, wait_until
 from society import refused
 
 KILLS = 50
@@ -154,6 +154,26 @@ def test_a_world_that_is_destroyed_as_it_is_made_or_restored_leaves_no_file(serv
     client.expect(client.send(destroy(client)))
     assert service.restart().worlds() == {}
     assert list((service.state / "worlds").iterdir()) == []
+
+
+def test_a_destruction_sent_again_after_a_crash_spares_a_namesake(service):
+    def destroy(name, waited_ms=0):
+        message = request(service.client, "ams", destroy_world={"name": name})
+        message.content += ontology.Request(waited_ms=waited_ms).SerializeToString()
+        service.client.expect(service.client.send(message))
+
+    for name in ("gone", "reborn", "missed"):
+        service.client.create(name, hall(0))
+    destroy("gone")
+    destroy("reborn")
+    service.restart().create("reborn", hall(0))
+    for name in ("gone", "reborn", "missed"):
+        destroy(name, waited_ms=600_000)
+    assert list(service.client.worlds()) == ["reborn"]
+    with refused("no world"):
+        destroy("gone", 1)
+    destroy("reborn", 1)
+    assert service.client.worlds() == {}
 
 
 def test_a_clean_stop_leaves_one_file_and_no_journal(service):
