@@ -212,13 +212,13 @@ static void obey_letter(muster_behaviour *self, muster_letter *letter)
     }
     muster_answer answer = MUSTER_ANSWER_INIT;
     answer.reply.tick = muster_world_progress(self->world).steps;
-    const bool is_journalled = self->journal && !self->is_replaying &&
-                               letter->performative == MUSTER__PERFORMATIVE__REQUEST;
+    const bool is_journalled =
+        self->journal && letter->performative == MUSTER__PERFORMATIVE__REQUEST;
     muster_status status = perform(self, &letter, &answer);
     if (status == MUSTER_OK && letter && letter->request)
         muster_inputs_note(&self->inputs, letter->request, self->world);
-    if (status != MUSTER_OK && is_journalled)
-        muster_journal_strike_out(self);
+    if (is_journalled)
+        muster_journal_judge(self, letter, status == MUSTER_OK);
     if (letter)
         muster_letter_answer(letter, &answer, status);
     muster_arena_release(&answer.arena);

@@ -5,7 +5,7 @@ import tempfile
 import time
 
 import pytest
-from durable import OFFICE, Service, await_rest, outcome, perform, query, request, script
+from durable import OFFICE, Service, await_rest, checksum, outcome, perform, query, request, script
 from keyed import make_keys
 from raw_protocol import Progress, acl, document, hall, ontology, reply_of, wait_until
 from society import refused
@@ -244,6 +244,28 @@ def test_what_a_limit_refused_stays_refused(service):
         client.ask("w", spawn={"group": document("{count: 5}")})
     client.ask("w", spawn={"group": document("{count: 2}")})
     assert service.restart().ask("w", progress={}).agents == 8
+
+
+def test_a_spawn_is_held_to_the_limits_unless_it_had_been_let_in(service):
+    def spawn_and_crash(count):
+        service.client.ask("w", run={"speed": 0.0001})  # At rest, it would soon have no journal.
+        service.client.ask("w", spawn={"group": document(f"{{count: {count}}}")})
+        service.kill()
+        service.stop()
+
+    (service.folder / "tight.yaml").write_text("limits: {people: 8}\n")
+    service.client.create("w", hall(6))
+    spawn_and_crash(5)
+    assert service.start("--config", "tight.yaml").client.ask("w", progress={}).agents == 11
+
+    service.restart()
+    spawn_and_crash(4)
+    [(position,)] = query(service.file("w"), "SELECT body FROM position")
+    position += b"\x28\x01"  # unjudged = 1, as if the crash had come before the verdict.
+    sql = "UPDATE position SET body = ?, checksum = ?"
+    query(service.file("w"), sql, position, checksum("position", 0, position))
+    assert service.start("--config", "tight.yaml").client.ask("w", progress={}).agents == 11
+    assert service.restart().ask("w", progress={}).agents == 11
 
 
 def test_a_world_keeps_its_owner(muster, start_daemon):

@@ -100,8 +100,8 @@ static void store_and_obey(muster_durable_intake *intake, muster_behaviour *self
 
     for (size_t i = 0; i < batch->count; i++) {
         const double began_s = muster_clock_s();
-        if (is_change[i])
-            self->journal->obeying = entry++;
+        if (is_change[i] && stored)
+            self->journal->next_to_obey = ++entry;
         if (is_change[i] && !stored)
             refuse(intake, self, &batch->items[i], &error);
         else

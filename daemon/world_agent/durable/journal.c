@@ -31,6 +31,7 @@ static void put_position(muster_behaviour *self, database *db, uint64_t first_en
     position.progress = &progress;
     position.first_entry = first_entry;
     position.next_entry = next_entry;
+    position.unjudged = next_entry - self->journal->next_to_obey;
     position.release = MUSTER_VERSION;
     muster_record_put_message(db, MUSTER_RECORD_POSITION, &position.base);
 }
@@ -143,11 +144,20 @@ muster_status muster_journal_append(muster_behaviour *self, const muster_mailbox
     return status;
 }
 
-void muster_journal_strike_out(muster_behaviour *self)
+bool muster_journal_is_rationed(const Muster__Request *request)
 {
+    return request && request->action_case == MUSTER__REQUEST__ACTION_SPAWN;
+}
+
+void muster_journal_judge(muster_behaviour *self, const muster_letter *command, bool is_accepted)
+{
+    muster_journal *journal = self->journal;
+    if (!is_accepted)
+        MUSTER_PUSH(journal->refused, journal->next_to_obey - 1);
+    const bool is_due = !is_accepted || (command && muster_journal_is_rationed(command->request));
     muster_error logged;
-    MUSTER_PUSH(self->journal->refused, self->journal->obeying);
-    muster_journal_append(self, NULL, 0, &logged);
+    if (is_due && !self->is_replaying)
+        muster_journal_append(self, NULL, 0, &logged);
 }
 
 muster_status muster_journal_keep_up(muster_behaviour *self, bool about_to_tell,

@@ -17,7 +17,7 @@ typedef struct muster_journal {
     size_t entry_bytes;
 
     uint64_t life;                  /* The first entry since the daemon started. */
-    uint64_t obeying;               /* The entry that is being obeyed. */
+    uint64_t next_to_obey;          /* The entry after that which is being obeyed, or was last. */
     MUSTER_ARRAY(uint64_t) refused; /* Entries that have yet to be struck out. */
     bool owes_halt;    /* The run was ended at this tick, which the file does not know yet. */
     double written_s;  /* When a write last ended, well or not; on muster_clock_s. */
@@ -34,9 +34,13 @@ void muster_journal_close(muster_journal *journal);
 /* Stores the items, which are to be obeyed next; or, on failure, none of them. */
 muster_status muster_journal_append(muster_behaviour *self, const muster_mailbox_item *items,
                                     size_t count, muster_error *error);
-/* Before a refusal of the entry that is being obeyed is sent. A replay might accept it, since the
- * limits depend on the other worlds and the machine. If this fails, the next write does it. */
-void muster_journal_strike_out(muster_behaviour *self);
+/* Whether the command may take so much that a replay must not let it past the limits unjudged. */
+bool muster_journal_is_rationed(const Muster__Request *request);
+/* Before the entry that is being obeyed is answered; `command` is NULL if it is kept for later. A
+ * replay might judge otherwise, since the limits depend on the other worlds and the machine. So a
+ * refusal is stored, as is the acceptance of what is rationed. If this fails, the next write does
+ * it. */
+void muster_journal_judge(muster_behaviour *self, const muster_letter *command, bool is_accepted);
 /* Stores how far the world has come, if that is due, or if it is `about_to_tell` of it. */
 muster_status muster_journal_keep_up(muster_behaviour *self, bool about_to_tell,
                                      muster_error *error);

@@ -98,6 +98,7 @@ static muster_status load_snapshot(muster_behaviour *self, const muster_platform
                        file->position->progress->failure);
     journal->first_entry = file->position->first_entry;
     journal->life = journal->next_entry = file->position->next_entry;
+    journal->next_to_obey = journal->next_entry - file->position->unjudged;
     return muster_keepsakes_recall(self, file->agent, home, error);
 }
 
@@ -118,7 +119,7 @@ static muster_status advance_to(muster_behaviour *self, uint64_t tick, muster_er
     return self->fault;
 }
 
-static void obey_again(muster_behaviour *self, const Muster__Stored__Entry *entry,
+static void obey_again(muster_behaviour *self, const Muster__Stored__Entry *entry, bool was_judged,
                        const muster_origin *home, const muster_error *last_failure)
 {
     muster_mailbox_item item = {0};
@@ -137,22 +138,27 @@ static void obey_again(muster_behaviour *self, const Muster__Stored__Entry *entr
     default:
         break;
     }
+    muster_limits_waive(was_judged || !item.letter ||
+                        !muster_journal_is_rationed(item.letter->request));
     if (item.letter || item.agent)
         muster_obey(self, item);
+    muster_limits_waive(true);
 }
 
 static muster_status replay(muster_behaviour *self, const muster_origin *home, muster_error *error)
 {
     muster_journal *journal = self->journal;
     const muster_error last_failure = self->run_failure;
+    const uint64_t first_unjudged = journal->next_to_obey;
     muster_behaviour_settle(self, false);
     for (uint64_t number = journal->first_entry; number < journal->next_entry; number++) {
         muster_arena arena = {0};
         const Muster__Stored__Entry *entry =
             GET(&journal->db, MUSTER_RECORD_ENTRY(number), stored__entry, &arena, error);
         const muster_status status = entry ? advance_to(self, entry->tick, error) : MUSTER_FAILED;
+        journal->next_to_obey = number + 1;
         if (status == MUSTER_OK)
-            obey_again(self, entry, home, &last_failure);
+            obey_again(self, entry, number < first_unjudged, home, &last_failure);
         muster_arena_release(&arena);
         MUSTER_TRY(status);
     }
