@@ -1,4 +1,4 @@
-"""Writes a world's file and a recording in today's formats, for test_stored_formats.py.
+"""Writes files of state and a recording in today's formats, for test_stored_formats.py.
 
 Run it once for each new format, and never replace what a release has written:
 
@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from durable import Service, perform, query, script
+from durable import Service, perform, query, request, script
 from raw_protocol import MUSTERD, ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -45,6 +45,16 @@ def make_world(folder):
     keep(service.file("office"), "world")
 
 
+def make_directory(folder):
+    service = Service(folder, state=folder / "directory")
+    with service:
+        for name in ("guide", "doctor"):
+            entry = {"agent": {"name": name}, "services": [{"name": "visits", "type": name}]}
+            order = request(service.client, "df", register_entry=entry)
+            service.client.expect(service.client.send(order))
+    keep(service.state / "directory.sqlite", "directory")
+
+
 def make_recording(folder):
     (folder / "walk.yaml").write_text(WALK)
     (folder / "pair.csv").write_text("x,y\n1,1\n2,2\n")
@@ -56,4 +66,5 @@ def make_recording(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         make_world(Path(scratch))
+        make_directory(Path(scratch))
         make_recording(Path(scratch))

@@ -40,6 +40,18 @@ def test_a_world_of_state_format_1_goes_on(tmp_path):
         assert list(client.recording("office")[1]) == list(range(end.steps + 1))
 
 
+def test_a_directory_of_format_1_is_searched(tmp_path):
+    service = Service(tmp_path)
+    service.state.mkdir()
+    shutil.copyfile(FIXTURES / "directory-1.sqlite", service.state / "directory.sqlite")
+    with service:
+        entries = service.client.ask("df", search_entries={}).entries
+    assert [(one.agent.name, one.services[0].type) for one in entries] == [
+        ("guide@muster", "guide"),
+        ("doctor@muster", "doctor"),
+    ]
+
+
 def test_a_recording_of_format_1_is_exported(muster):
     shutil.copyfile(FIXTURES / "recording-1.sqlite", muster.write("out/recording.sqlite", b""))
     muster("export", "out", "--format", "csv", "--output", "tracks.csv")
