@@ -218,7 +218,7 @@ static void obey_letter(muster_behaviour *self, muster_letter *letter)
     if (status == MUSTER_OK && letter && letter->request)
         muster_inputs_note(&self->inputs, letter->request, self->world);
     if (is_journalled)
-        muster_journal_judge(self, letter, status == MUSTER_OK);
+        muster_journal_judge(self, letter, status == MUSTER_OK ? NULL : &answer.error);
     if (letter)
         muster_letter_answer(letter, &answer, status);
     muster_arena_release(&answer.arena);

@@ -225,7 +225,7 @@ def test_a_disk_that_is_really_full_loses_nothing(small_disk, scratch, tmp_path)
 
 
 @pytest.mark.slow
-def test_a_world_that_keeps_crashing_the_daemon_is_left_alone(service, muster):
+def test_a_world_whose_kind_crashes_or_is_missing_is_left_alone(service, muster):
     def build(kind):
         words = ["build", muster.write("drifter.c", kind), "--out", service.folder / "kinds"]
         muster("kind", *words, env={"NVCC": ""})
@@ -255,6 +255,11 @@ def test_a_world_that_keeps_crashing_the_daemon_is_left_alone(service, muster):
     client = service.start("--kinds", "kinds").client
     await_rest(client, "w")
     assert client.ask("w", progress={}).time_s == 1
+
+    client.ask("sound", spawn={"group": document("{kind: drifter, count: 2}")})
+    with refused("cannot be restored: a command that it had accepted now fails: .*drifter"):
+        service.restart().ask("sound", progress={})
+    assert service.restart("--kinds", "kinds").ask("sound", progress={}).agents == 2
 
 
 def test_two_daemons_cannot_share_a_folder(service):

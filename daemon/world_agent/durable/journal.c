@@ -149,12 +149,15 @@ bool muster_journal_is_rationed(const Muster__Request *request)
     return request && request->action_case == MUSTER__REQUEST__ACTION_SPAWN;
 }
 
-void muster_journal_judge(muster_behaviour *self, const muster_letter *command, bool is_accepted)
+void muster_journal_judge(muster_behaviour *self, const muster_letter *command,
+                          const muster_error *refusal)
 {
     muster_journal *journal = self->journal;
-    if (!is_accepted)
+    if (refusal) {
         MUSTER_PUSH(journal->refused, journal->next_to_obey - 1);
-    const bool is_due = !is_accepted || (command && muster_journal_is_rationed(command->request));
+        journal->last_refusal = *refusal;
+    }
+    const bool is_due = refusal || (command && muster_journal_is_rationed(command->request));
     muster_error logged;
     if (is_due && !self->is_replaying)
         muster_journal_append(self, NULL, 0, &logged);

@@ -19,6 +19,7 @@ typedef struct muster_journal {
     uint64_t life;                  /* The first entry since the daemon started. */
     uint64_t next_to_obey;          /* The entry after that which is being obeyed, or was last. */
     MUSTER_ARRAY(uint64_t) refused; /* Entries that have yet to be struck out. */
+    muster_error last_refusal;
     bool owes_halt;    /* The run was ended at this tick, which the file does not know yet. */
     double written_s;  /* When a write last ended, well or not; on muster_clock_s. */
     double snapshot_s; /* Likewise for a snapshot. */
@@ -36,11 +37,12 @@ muster_status muster_journal_append(muster_behaviour *self, const muster_mailbox
                                     size_t count, muster_error *error);
 /* Whether the command may take so much that a replay must not let it past the limits unjudged. */
 bool muster_journal_is_rationed(const Muster__Request *request);
-/* Before the entry that is being obeyed is answered; `command` is NULL if it is kept for later. A
- * replay might judge otherwise, since the limits depend on the other worlds and the machine. So a
- * refusal is stored, as is the acceptance of what is rationed. If this fails, the next write does
- * it. */
-void muster_journal_judge(muster_behaviour *self, const muster_letter *command, bool is_accepted);
+/* Before the entry that is being obeyed is answered; `command` is NULL if it is kept for later, and
+ * `refusal` if it is accepted. A replay might judge otherwise, since the limits depend on the other
+ * worlds and the machine. So a refusal is stored, as is the acceptance of what is rationed. If this
+ * fails, the next write does it. */
+void muster_journal_judge(muster_behaviour *self, const muster_letter *command,
+                          const muster_error *refusal);
 /* Stores how far the world has come, if that is due, or if it is `about_to_tell` of it. */
 muster_status muster_journal_keep_up(muster_behaviour *self, bool about_to_tell,
                                      muster_error *error);

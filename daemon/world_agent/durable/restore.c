@@ -161,6 +161,10 @@ static muster_status replay(muster_behaviour *self, const muster_origin *home, m
             obey_again(self, entry, number < first_unjudged, home, &last_failure);
         muster_arena_release(&arena);
         MUSTER_TRY(status);
+        /* Going on would lose it for good, with the next snapshot. */
+        if (number < first_unjudged && journal->refused.count > 0)
+            return muster_fail(error, MUSTER_FAILED, "a command that it had accepted now fails: %s",
+                               journal->last_refusal.message);
     }
     return advance_to(self, journal->tick, error);
 }
