@@ -178,9 +178,11 @@ def test_those_who_were_away_learn_that_a_run_has_failed(service, muster):
     client.ask("w", event={"event": document("{at: 100, close: east}")})
     for kill in (True, False):  # From the journal, and then from a snapshot.
         service.restart(*words, kill=kill)
-        with package.connect(service.daemon.endpoint) as platform:
-            with pytest.raises(package.Failed, match="cannot write"):
-                platform.world("w").wait()
+        with (
+            package.connect(service.daemon.endpoint) as platform,
+            pytest.raises(package.Failed, match="cannot write"),
+        ):
+            platform.world("w").wait()
     runner.send_signal(signal.SIGCONT)
     assert "the run was cut short: world 'w' has paused" in muster.finish(runner, code=1).stderr
 
