@@ -14,7 +14,7 @@ world_dep = declare_dependency(
     'hazards.c', 'zones.c',
     'choice/bearing.c', 'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c',
     'choice/necks.c', 'choice/round.c', 'choice/streams.c', 'choice/throng.c',
-    'choice/trail.c',
+    'choice/options.c', 'choice/trail.c',
     'snapshot/accounts.c', 'snapshot/escorts.c', 'snapshot/groups.c', 'snapshot/in_flight.c',
     'snapshot/premises.c', 'snapshot/rows.c', 'snapshot/snapshot.c',
     'sheet.c', 'spectator.c', 'stairs.c', 'storeys.c',

@@ -5,7 +5,7 @@ enum { PER_TASK = 128 };
 muster_status muster_bearing_prepare(muster_bearing *bearing, muster_guidebook *book,
                                      const muster_rows *rows, uint32_t row, muster_error *error)
 {
-    const uint32_t size = muster_body_size(rows->radius[row]);
+    const uint32_t size = bearing->size = muster_body_size(rows->radius[row]);
     bearing->mesh = &book->navigation->meshes[size];
     bearing->here = muster_rows_position(rows, row);
     bearing->walks = rows->activity[row] == MUSTER_WALKING;
@@ -34,50 +34,76 @@ void muster_bearing_take(muster_bearing *bearing)
     }
 }
 
-typedef struct {
-    muster_bearings *bearings;
-    const muster_forecast *forecast;
-} job;
-
-static muster_bearing *start_of(const job *self, uint32_t task)
+static uint32_t task_count(size_t count)
 {
-    const size_t first = (size_t)task * PER_TASK, count = self->bearings->count;
-    return self->bearings->items + (first < count ? first : count);
+    return (uint32_t)((count + PER_TASK - 1) / PER_TASK);
+}
+
+static size_t start_of(uint32_t task, size_t count)
+{
+    return (size_t)task * PER_TASK < count ? (size_t)task * PER_TASK : count;
 }
 
 static void take_task(void *context, uint32_t task, uint32_t worker)
 {
     (void)worker;
-    muster_bearing *first = start_of(context, task), *end = start_of(context, task + 1);
+    const muster_bearings *all = context;
+    muster_bearing *first = all->items + start_of(task, all->count);
+    muster_bearing *end = all->items + start_of(task + 1, all->count);
     /* People are in no order of place, so their cells are fetched together. */
     for (const muster_bearing *next = first; next < end; next++)
         __builtin_prefetch(muster_index_near(&next->mesh->index, next->here).begin);
-    for (muster_bearing *next = first; next < end; next++)
+    for (muster_bearing *next = first; next < end; next++) {
         muster_bearing_take(next);
+        /* The forecast would have to work this out on one thread. */
+        if (next->trek.first.lane != MUSTER_NO_LANE)
+            muster_trail_on(next->trek.trail, next->trek.first.lane);
+    }
+}
+
+void muster_bearings_take(muster_bearings *bearings, muster_pool *pool)
+{
+    muster_pool_run(pool, take_task, bearings, task_count(bearings->count));
+}
+
+typedef struct {
+    float metres;
+    muster_bearing *bearing;
+} thinker;
+
+typedef struct {
+    const muster_forecast *forecast;
+    MUSTER_ARRAY(thinker) thinkers;
+} weighing;
+
+static int by_metres(const void *a, const void *b)
+{
+    const thinker *first = a, *second = b;
+    return (first->metres > second->metres) - (first->metres < second->metres);
 }
 
 static void weigh_task(void *context, uint32_t task, uint32_t worker)
 {
     (void)worker;
-    const job *self = context;
-    for (muster_bearing *next = start_of(self, task); next < start_of(self, task + 1); next++)
-        if (next->thinks && next->trek.trail)
-            next->staying = muster_forecast_estimate(self->forecast, next->trek);
-}
-
-static void run(muster_task_fn *task, job self, muster_pool *pool)
-{
-    muster_pool_run(pool, task, &self,
-                    (uint32_t)((self.bearings->count + PER_TASK - 1) / PER_TASK));
-}
-
-void muster_bearings_take(muster_bearings *bearings, muster_pool *pool)
-{
-    run(take_task, (job){bearings, NULL}, pool);
+    const weighing *self = context;
+    const size_t count = self->thinkers.count;
+    for (size_t i = start_of(task, count); i < start_of(task + 1, count); i++) {
+        muster_bearing *next = self->thinkers.items[i].bearing;
+        next->staying = muster_forecast_estimate(self->forecast, next->trek);
+    }
 }
 
 void muster_bearings_weigh(muster_bearings *bearings, const muster_forecast *forecast,
                            muster_pool *pool)
 {
-    run(weigh_task, (job){bearings, forecast}, pool);
+    weighing self = {.forecast = forecast};
+    for (size_t i = 0; i < bearings->count; i++)
+        if (bearings->items[i].thinks && bearings->items[i].trek.trail)
+            MUSTER_PUSH(self.thinkers,
+                        (thinker){bearings->items[i].trek.metres, &bearings->items[i]});
+    /* Those who have as far to go look at the same turns, which are then still in the cache. */
+    if (self.thinkers.count > 0)
+        qsort(self.thinkers.items, self.thinkers.count, sizeof(thinker), by_metres);
+    muster_pool_run(pool, weigh_task, &self, task_count(self.thinkers.count));
+    free(self.thinkers.items);
 }

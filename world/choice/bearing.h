@@ -11,6 +11,7 @@ typedef struct {
     const muster_mesh *mesh;
     muster_trail *own, *nearest; /* To their goal, and to the nearest exit. Either may be NULL. */
     muster_vec2 here;
+    uint32_t size;
     bool walks, has_goal;
     bool is_sampled, thinks; /* For the user to set. */
     uint32_t rank;           /* Likewise. */

@@ -2,15 +2,8 @@
 
 #include <muster/random.h>
 
-#include "world/choice/bearing.h"
+#include "world/choice/options.h"
 #include "world/choice/throng.h"
-
-/* Another exit must save this much, and once more for each earlier change of mind. That ends all
- * dithering, yet lets someone take an exit to which the crowd has carried them. */
-static const float LEAST_SAVING_S = 2.0f, LEAST_SAVED_SHARE = 0.1f;
-
-/* Someone who will queue this long before the ways part can choose later, and better. */
-static const float UNHURRIED_S = 10.0f;
 
 /* In a larger crowd, a sample stands for all, and each thinks again more seldom. */
 enum { MOST_FORECAST = 32768, MOST_THINKERS = 8192 };
@@ -33,6 +26,8 @@ typedef struct {
     uint32_t count;
     muster_bearings bearings; /* By rank, of the sample and of those who think. */
     muster_forecast forecast;
+    muster_options options; /* By rank. */
+    size_t options_heard;
     muster_throng throng;
     MUSTER_ARRAY(wish) wishes;
     muster_notice_list *notices;
@@ -103,9 +98,9 @@ static muster_status take_bearing(council *self, uint32_t rank, muster_bearing *
 static muster_status trek_to(council *self, const muster_bearing *bearing, int32_t exit,
                              muster_trek *trek)
 {
-    const uint32_t size = muster_body_size(self->rows->radius[self->order[bearing->rank]]);
     muster_trail *trail;
-    MUSTER_TRY(muster_guidebook_trail(self->choice->book, size, exit, &trail, self->error));
+    MUSTER_TRY(
+        muster_guidebook_trail(self->choice->book, bearing->size, exit, &trail, self->error));
     *trek = muster_bearing_trek(bearing, trail);
     self->treks++;
     return MUSTER_OK;
@@ -159,7 +154,21 @@ static muster_status make_forecast(council *self, muster_pool *pool)
         &self->choice->book->necks, treks.items, (uint32_t)treks.count, (float)weight,
         muster_max(speeds / muster_max((float)treks.count, 1.0f), (float)MUSTER_MIN_SPEED_M_S));
     free(treks.items);
+    return MUSTER_OK;
+}
+
+static muster_status weigh_ways(council *self, muster_pool *pool)
+{
     muster_bearings_weigh(&self->bearings, &self->forecast, pool);
+    for (size_t i = 0; i < self->bearings.count; i++) {
+        const muster_bearing *next = &self->bearings.items[i];
+        self->hops += next->staying.hops;
+        if (next->thinks && next->trek.trail)
+            MUSTER_TRY(muster_options_add(&self->options, self->choice->book, next,
+                                          mind_of(self, self->order[next->rank]).changes,
+                                          self->error));
+    }
+    muster_options_weigh(&self->options, &self->forecast, pool);
     return MUSTER_OK;
 }
 
@@ -187,45 +196,32 @@ static float hindrance(council *self, muster_trek trek, muster_footing from)
     return muster_throng_hindrance(&self->throng, trek.trail, from);
 }
 
-/* Sets `wished` if another exit is worth a change of mind. */
-static muster_status think(council *self, const muster_bearing *bearing, bool *wished)
+/* Returns whether another exit is worth a change of mind. */
+static bool think(council *self, const muster_bearing *bearing)
 {
-    const uint32_t rank = bearing->rank, row = self->order[rank];
-    const muster_trek present = bearing->trek;
-    const muster_estimate staying = bearing->staying;
-    const int32_t exit = staying.exit;
-    self->hops += staying.hops;
-    const float margin = (LEAST_SAVING_S + LEAST_SAVED_SHARE * staying.total) *
-                         (float)(1 + mind_of(self, row).changes);
-    /* No exit is nearer than the nearest, so where there is no queue no field need be built. */
-    if (exit < 0 || (present.trail->goal < 0 && staying.delay <= margin))
-        return MUSTER_OK;
-
-    const muster_footing from = bearing->from;
-    const muster_alternatives *others = muster_guidebook_alternatives(self->choice->book, exit);
     wish best = {0};
     float most_saved = 0.0f;
-    for (const int32_t *other = others->exits; other < others->exits + others->count; other++) {
-        muster_trek trek;
-        MUSTER_TRY(trek_to(self, bearing, *other, &trek));
-        if (!trek.trail || trek.metres / self->forecast.speed > staying.total - margin ||
-            (trek.first.lane == present.first.lane && staying.first_ahead > UNHURRIED_S))
+    for (; self->options_heard < self->options.count; self->options_heard++) {
+        const muster_option *next = &self->options.items[self->options_heard];
+        if (next->bearing->rank != bearing->rank)
+            break;
+        self->treks++;
+        self->hops += next->hops;
+        const float gain = next->saved - next->margin;
+        if (gain <= most_saved)
             continue;
-        const muster_estimate going = estimate(self, trek);
-        const float saved = staying.total - going.total;
-        if (saved - margin <= most_saved || going.exit < 0)
-            continue;
-        const float pushing =
-            muster_max(hindrance(self, trek, from) - hindrance(self, present, from), 0.0f);
-        if (saved - margin - pushing > most_saved) {
-            most_saved = saved - margin - pushing;
-            best = (wish){rank, *other, present, trek, margin + pushing};
+        const float pushing = muster_max(hindrance(self, next->trek, bearing->from) -
+                                             hindrance(self, bearing->trek, bearing->from),
+                                         0.0f);
+        if (gain - pushing > most_saved) {
+            most_saved = gain - pushing;
+            best = (wish){bearing->rank, next->exit, bearing->trek, next->trek,
+                          next->margin + pushing};
         }
     }
-    *wished = most_saved > 0.0f;
-    if (*wished)
+    if (most_saved > 0.0f)
         MUSTER_PUSH(self->wishes, best);
-    return MUSTER_OK;
+    return most_saved > 0.0f;
 }
 
 /* Sets `apart` to whether anyone in the party is heading for another exit. */
@@ -250,17 +246,13 @@ static muster_status consult(council *self, const muster_bearing *bearing)
     const muster_mind mind = mind_of(self, row);
     muster_trek present = bearing->trek;
     self->treks += bearing->tries;
-    if (!present.trail)
-        return MUSTER_OK;
-    bool wished = false, apart = false;
-    if (bearing->thinks)
-        MUSTER_TRY(think(self, bearing, &wished));
-    if (wished)
+    if (!present.trail || (bearing->thinks && think(self, bearing)))
         return MUSTER_OK;
 
     /* Whoever has lost their exit does not turn about the moment that it opens again. */
     const bool lost = present.trail->goal != self->rows->goal[row];
     const int32_t exit = bearing->thinks ? bearing->staying.exit : muster_trek_exit(present);
+    bool apart = false;
     if (exit >= 0)
         MUSTER_TRY(look_for_strays(self, rank, exit, &apart));
     if (apart)
@@ -327,11 +319,13 @@ muster_status muster_hold_round(muster_choice *choice, const muster_situation *n
     MUSTER_TRY(muster_crowd_roll_call(now->crowd, &self.rows, &self.order, &self.count, error));
     muster_status status = make_forecast(&self, now->pool);
     if (status == MUSTER_OK) {
-        status = consult_all(&self);
+        status = weigh_ways(&self, now->pool);
+        status = status == MUSTER_OK ? consult_all(&self) : status;
         muster_forecast_release(&self.forecast);
     }
     *work = (uint64_t)self.count * WORK_PER_ROW + self.treks * WORK_PER_TREK + self.forecast.hops +
             self.hops;
+    free(self.options.items);
     free(self.bearings.items);
     free(self.throng.patches);
     free(self.wishes.items);
