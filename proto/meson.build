@@ -1,6 +1,6 @@
 protoc = find_program('protoc-c')
 proto_sources = files(
-  'arena.c', 'fields.c', 'chunk_format.c', 'chunk_reader.c', 'chunk_writer.c', 'lens.c',
+  'arena.c', 'chunk_format.c', 'chunk_reader.c', 'chunk_writer.c', 'lens.c',
   'utf8.c', 'wire.c')
 proto_headers = []
 foreach schema : ['acl', 'directory', 'paths', 'ontology']

@@ -1,64 +1,75 @@
 #include "daemon/bus/express.h"
 
-#include "daemon/names.h"
 #include "proto/utf8.h"
 
 enum {
     LARGEST_BYTES = 4096,
     GROWTH_BYTES = 2 * (MUSTER_MAX_NAME_BYTES + 8), /* By two names, once they are in full. */
+    NEEDED =
+        1 << MUSTER_FIELD_PERFORMATIVE | 1 << MUSTER_FIELD_SENDER | 1 << MUSTER_FIELD_RECEIVERS,
 };
 
 /* Neither buffer can overflow, since no field is taken twice. */
 typedef struct {
     uint8_t packed[LARGEST_BYTES + GROWTH_BYTES], *packed_end;
-    char texts[LARGEST_BYTES + GROWTH_BYTES], *texts_end;
+    char texts[LARGEST_BYTES], *texts_end;
     uint32_t seen; /* A bit for each field. */
     Muster__Message message;
-    Muster__AgentId sender_id;
-    char *receiver_name;
-    muster_member *sender, *receiver;
+    muster_express_memo *memo;
 } draft;
 
-/* NULL unless the bytes are text that may be repeated in a failure. */
-static char *keep_text(draft *copy, muster_span bytes)
+/* False unless the bytes are text that may be repeated in a failure. */
+static bool copy_text(char *text, muster_span bytes)
 {
     size_t size = (size_t)(bytes.end - bytes.at);
-    char *text = copy->texts_end;
-    bool plain = true;
-    for (size_t i = 0; i < size; i++)
-        plain &= (text[i] = (char)bytes.at[i]) != '\0' && bytes.at[i] < 0x80;
+    if (size > MUSTER_MAX_ECHOED_BYTES)
+        return false;
+    memcpy(text, bytes.at, size);
     text[size] = '\0';
-    copy->texts_end += size + 1;
-    bool valid = plain || (strlen(text) == size && muster_utf8_valid(text));
-    return valid && size <= MUSTER_MAX_ECHOED_BYTES ? text : NULL;
+    return muster_wire_is_ascii(bytes.at, size) ||
+           (strlen(text) == size && muster_utf8_valid(text));
 }
 
-/* Finds the active client agent that an AgentId names, and writes that field with its full name. */
-static muster_member *copy_agent(draft *copy, const muster_ams *ams, const muster_wire_field *field,
-                                 char **full_name)
+/* The active client agent that an AgentId names, or NULL. */
+static muster_member *look_up(const muster_ams *ams, muster_span id, muster_full_name full_name)
 {
-    muster_span rest = field->bytes;
     muster_wire_field name;
-    if (!muster_wire_read_field(&rest, &name) || rest.at != rest.end ||
-        name.id != MUSTER_FIELD_NAME || name.type != MUSTER_WIRE_BYTES)
+    if (!muster_wire_read_field(&id, &name) || id.at != id.end || name.id != MUSTER_FIELD_NAME ||
+        name.type != MUSTER_WIRE_BYTES || !copy_text(full_name, name.bytes))
         return NULL;
-    char *text = *full_name = keep_text(copy, name.bytes);
-    if (!text)
-        return NULL;
-    char *at = text + muster_short_name_size(text, ams->name);
+    char *at = full_name + muster_short_name_size(full_name, ams->name);
     *at = '\0';
-    muster_member *member = muster_registry_find(&ams->registry, text);
+    muster_member *member = muster_registry_find(&ams->registry, full_name);
     if (!member || member->state != MUSTER_ACTIVE || muster_member_is_foreign(member))
         return NULL;
     *at = '@';
-    copy->texts_end = stpcpy(at + 1, ams->name) + 1;
+    memcpy(at + 1, ams->name, strlen(ams->name) + 1);
+    return member;
+}
 
-    size_t size = (size_t)(copy->texts_end - 1 - text);
-    uint8_t *out = muster_wire_write_head(copy->packed_end, (unsigned)field->id,
+static bool is_known(const muster_express_agent *agent, muster_span id)
+{
+    return agent->member && id.end - id.at == agent->given.end - agent->given.at &&
+           memcmp(id.at, agent->given.at, (size_t)(id.end - id.at)) == 0;
+}
+
+/* Finds the agent that a field names, and writes that field with its full name. */
+static bool copy_agent(draft *copy, const muster_ams *ams, unsigned field_id, muster_span id,
+                       muster_express_agent *agent)
+{
+    if (!is_known(agent, id)) {
+        agent->member = look_up(ams, id, agent->name);
+        if (!agent->member)
+            return false;
+        agent->given = id;
+        agent->name_size = strlen(agent->name);
+    }
+    size_t size = agent->name_size;
+    uint8_t *out = muster_wire_write_head(copy->packed_end, field_id,
                                           muster_wire_size(MUSTER_FIELD_NAME, size) + size);
     out = muster_wire_write_head(out, MUSTER_FIELD_NAME, size);
-    copy->packed_end = mempcpy(out, text, size);
-    return member;
+    copy->packed_end = mempcpy(out, agent->name, size);
+    return true;
 }
 
 static bool check_parameter(draft *copy, const muster_wire_field *field)
@@ -74,14 +85,15 @@ static bool check_parameter(draft *copy, const muster_wire_field *field)
     if (field->id == MUSTER_FIELD_CONTENT)
         return true;
 
-    char *text = keep_text(copy, field->bytes);
+    char *text = copy->texts_end;
+    copy->texts_end += field->bytes.end - field->bytes.at + 1;
     if (field->id == MUSTER_FIELD_PROTOCOL)
         copy->message.protocol = text;
     else if (field->id == MUSTER_FIELD_CONVERSATION_ID)
         copy->message.conversation_id = text;
     else if (field->id == MUSTER_FIELD_REPLY_WITH)
         copy->message.reply_with = text;
-    return text;
+    return copy_text(text, field->bytes);
 }
 
 static bool copy_field(draft *copy, const muster_ams *ams, muster_span *rest)
@@ -100,15 +112,16 @@ static bool copy_field(draft *copy, const muster_ams *ams, muster_span *rest)
     if (size != muster_wire_size((unsigned)field.id, has_bytes ? inner : field.number) + inner)
         return false;
 
-    if (has_bytes && field.id == MUSTER_FIELD_SENDER)
-        return (copy->sender = copy_agent(copy, ams, &field, &copy->sender_id.name));
-    if (has_bytes && field.id == MUSTER_FIELD_RECEIVERS)
-        return (copy->receiver = copy_agent(copy, ams, &field, &copy->receiver_name));
+    if (has_bytes && (field.id == MUSTER_FIELD_SENDER || field.id == MUSTER_FIELD_RECEIVERS))
+        return copy_agent(copy, ams, (unsigned)field.id, field.bytes,
+                          field.id == MUSTER_FIELD_SENDER ? &copy->memo->sender
+                                                          : &copy->memo->receiver);
     copy->packed_end = mempcpy(copy->packed_end, start, size);
     return check_parameter(copy, &field);
 }
 
-bool muster_express(muster_ams *ams, const muster_connection *from, muster_span packed)
+bool muster_express(muster_ams *ams, const muster_connection *from, muster_span packed,
+                    muster_express_memo *memo)
 {
     if (packed.end - packed.at > LARGEST_BYTES || !from->container || from->def.is_gateway ||
         ams->post->sniffers.all.count > 0)
@@ -118,23 +131,22 @@ bool muster_express(muster_ams *ams, const muster_connection *from, muster_span 
     copy.packed_end = copy.packed;
     copy.texts_end = copy.texts;
     copy.seen = 0;
-    copy.sender = copy.receiver = NULL;
+    copy.memo = memo;
     copy.message = (Muster__Message)MUSTER__MESSAGE__INIT;
-    copy.message.sender = &copy.sender_id;
+    copy.message.sender = &(Muster__AgentId){.name = memo->sender.name};
     while (packed.at < packed.end)
         if (!copy_field(&copy, ams, &packed))
             return false;
-    if (!copy.message.performative || !copy.receiver || !copy.sender ||
-        copy.sender->container != from->container)
+    if ((copy.seen & NEEDED) != NEEDED || memo->sender.member->container != from->container)
         return false;
 
     muster_delivery delivery = {
         .from = from->def.peer,
         .message = &copy.message,
         .packed = {(size_t)(copy.packed_end - copy.packed), copy.packed},
-        .receiver = copy.receiver_name,
-        .to = copy.receiver->container->connection,
-        .inbox = &copy.receiver->inbox,
+        .receiver = memo->receiver.name,
+        .to = memo->receiver.member->container->connection,
+        .inbox = &memo->receiver.member->inbox,
     };
     return muster_custody_enter(ams->post->custody, &delivery, NULL) == MUSTER_OK;
 }

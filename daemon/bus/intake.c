@@ -124,8 +124,11 @@ static bool work_on(const muster_intakes *intakes, muster_connection *from, zmq_
 {
     muster_span rest = span_of(part, *done);
     unsigned count = 0;
+    muster_express_memo memo;
+    muster_express_forget(&memo);
     for (muster_span message; next_message(&rest, &message);) {
-        if (!muster_express(intakes->ams, from, message)) {
+        if (!muster_express(intakes->ams, from, message, &memo)) {
+            muster_express_forget(&memo);
             muster_route(intakes->ams, from, message.at, size_of(message));
             intakes->after_message(intakes->context);
         } else if (++count % EXPRESS_RUN != 0) {

@@ -48,6 +48,12 @@ static void drop_first(muster_backlog *backlog)
     free(first);
 }
 
+static void release(void *envelope, void *hint)
+{
+    (void)hint;
+    free(envelope);
+}
+
 bool muster_backlog_send(muster_backlog *backlog, zsock_t *router, zframe_t *routing_id)
 {
     /* A ROUTER that has taken the address is bound to take the envelope. */
@@ -55,7 +61,13 @@ bool muster_backlog_send(muster_backlog *backlog, zsock_t *router, zframe_t *rou
     if (!backlog->first || zmq_send(socket, zframe_data(routing_id), zframe_size(routing_id),
                                     ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0)
         return false;
-    zmq_send(socket, backlog->first->envelope, backlog->first->size, ZMQ_DONTWAIT);
+    batch *first = backlog->first;
+    zmq_msg_t part;
+    if (zmq_msg_init_data(&part, first->envelope, first->size, release, NULL) != 0)
+        abort(); /* Out of memory. */
+    first->envelope = NULL;
+    zmq_msg_send(&part, socket, ZMQ_DONTWAIT);
+    zmq_msg_close(&part);
     drop_first(backlog);
     return true;
 }

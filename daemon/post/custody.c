@@ -8,6 +8,9 @@
 /* A serial is a rising count, followed by the slot of its copy. */
 enum { SLOT_BITS = 24, SLOT_MASK = (1 << SLOT_BITS) - 1 };
 
+/* Copies come and go by the thousand, which is more than malloc keeps at hand. */
+enum { MOST_SPARES = 4096, LARGEST_SPARE_BYTES = 256 };
+
 /* What a failure would have to say. */
 enum { RECEIVER, SENDER, PROTOCOL, CONVERSATION_ID, REPLY_WITH, TEXTS };
 
@@ -20,6 +23,7 @@ typedef struct muster_copy {
     ProtobufCBinaryData held;
     uint32_t bytes; /* That it is charged for, besides those held. */
     Muster__Performative performative;
+    uint32_t receiver_size;
     bool wants_receipt; /* Once it is taken, as another platform's mailbox then has it. */
     char texts[];       /* One after another. */
 } copy;
@@ -29,6 +33,7 @@ struct muster_custody {
     muster_connections *connections;
     MUSTER_ARRAY(copy *) slots;
     MUSTER_ARRAY(uint32_t) free_slots;
+    MUSTER_ARRAY(copy *) spares;
     uint64_t entered, taken, returned;
     size_t bytes;
 };
@@ -42,6 +47,9 @@ muster_custody *muster_custody_create(const muster_origin *home, muster_connecti
 void muster_custody_destroy(muster_custody *custody)
 {
     assert(custody->bytes == 0);
+    for (size_t i = 0; i < custody->spares.count; i++)
+        free(custody->spares.items[i]);
+    free(custody->spares.items);
     free(custody->slots.items);
     free(custody->free_slots.items);
     free(custody);
@@ -97,7 +105,7 @@ static muster_status check_room(const muster_custody *custody, const muster_deli
     return MUSTER_OK;
 }
 
-static copy *create_copy(const muster_delivery *delivery)
+static copy *create_copy(muster_custody *custody, const muster_delivery *delivery)
 {
     const Muster__Message *message = delivery->message;
     const char *texts[TEXTS] = {
@@ -107,20 +115,26 @@ static copy *create_copy(const muster_delivery *delivery)
     };
     size_t sizes[TEXTS], bytes = sizeof(copy);
     for (int i = 0; i < TEXTS; i++)
-        bytes += sizes[i] = strlen(texts[i]) + 1;
+        bytes += sizes[i] = *texts[i] ? strlen(texts[i]) + 1 : 1;
 
-    copy *entry = muster_resize(NULL, bytes, 1);
+    copy *entry = custody->spares.count ? custody->spares.items[--custody->spares.count] : NULL;
+    if (!entry || entry->bytes != bytes)
+        entry = muster_resize(entry, bytes, 1);
     *entry = (copy){
         .inbox = delivery->inbox,
         .to = delivery->to,
         .from = delivery->from,
         .bytes = (uint32_t)bytes,
         .performative = message->performative,
+        .receiver_size = (uint32_t)(sizes[RECEIVER] - 1),
         .wants_receipt = message->receipt && delivery->to->def.is_gateway,
     };
     char *out = entry->texts;
-    for (int i = 0; i < TEXTS; i++)
-        out = mempcpy(out, texts[i], sizes[i]);
+    for (int i = 0; i < TEXTS; out += sizes[i++]) {
+        *out = '\0';
+        if (sizes[i] > 1) /* Most are empty. */
+            memcpy(out, texts[i], sizes[i]);
+    }
     return entry;
 }
 
@@ -146,7 +160,7 @@ static void file(muster_custody *custody, copy *entry)
 static void send_copy(muster_custody *custody, const copy *entry, ProtobufCBinaryData packed)
 {
     const char *receiver = entry->texts;
-    size_t name_size = strlen(receiver);
+    size_t name_size = entry->receiver_size;
     size_t size = packed.len + muster_wire_size(MUSTER_FIELD_DELIVERED_TO, name_size) + name_size +
                   muster_wire_size(MUSTER_FIELD_SERIAL, entry->serial);
     uint8_t *out = muster_connections_extend(custody->connections, entry->to, MUSTER_CARGO_MAIL,
@@ -162,7 +176,7 @@ muster_status muster_custody_enter(muster_custody *custody, const muster_deliver
                                    muster_error *error)
 {
     MUSTER_TRY(check_room(custody, delivery, error));
-    copy *entry = create_copy(delivery);
+    copy *entry = create_copy(custody, delivery);
     file(custody, entry);
     ProtobufCBinaryData packed = delivery->packed;
     if (delivery->hold) {
@@ -199,13 +213,17 @@ static void strike(muster_custody *custody, copy *entry)
     *(entry->older ? &entry->older->newer : &inbox->first) = entry->newer;
     *(entry->newer ? &entry->newer->older : &inbox->last) = entry->older;
     inbox->count--;
-    drop_held(custody, entry);
+    if (entry->held.data)
+        drop_held(custody, entry);
     refund(custody, entry, entry->bytes);
 
     uint32_t slot = entry->serial & SLOT_MASK;
     custody->slots.items[slot] = NULL;
     MUSTER_PUSH(custody->free_slots, slot);
-    free(entry);
+    if (custody->spares.count < MOST_SPARES && entry->bytes <= LARGEST_SPARE_BYTES)
+        MUSTER_PUSH(custody->spares, entry);
+    else
+        free(entry);
 }
 
 static muster_letter recall(const muster_custody *custody, copy *entry)

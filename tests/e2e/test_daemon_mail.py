@@ -113,6 +113,24 @@ def test_plain_mail_fares_the_same_by_the_short_cut(daemon, pair):
     sniffer.cancel("ams", sniffing)
 
 
+def test_a_name_means_what_it_does_at_that_point_of_the_envelope(pair):
+    alice, a, bob, b = pair
+    alice.register(guest := f"{a}-guest")
+    for sender, receiver, code in [(a, guest, "NOT_FOUND"), (guest, b, "REFUSED")]:
+        leave = alice.compose("ams", deregister_agents={"names": [guest]})
+        early, late = (alice.mail(sender, receiver, word) for word in [b"early", b"late"])
+        alice.send(early, leave, late)
+        with pytest.raises(Refusal, match=code):
+            alice.expect(late.conversation_id)
+        assert [got.content for got in alice.drain() + bob.drain() if got.serial] == [b"early"]
+        alice.register(guest)
+
+    alice.send(alice.mail(a, b, b"own"), forged := alice.mail(b, b), alice.mail(a, a, b"self"))
+    with pytest.raises(Refusal, match="no agent of this connection"):
+        alice.expect(forged.conversation_id)
+    assert [got.content for got in bob.drain() + alice.drain()] == [b"own", b"self"]
+
+
 def test_nobody_can_make_a_receivers_envelope_unreadable(pair):
     alice, a, bob, b = pair
     field_zero = b"\x80\x00\x01"  # protobuf-c takes it; other parsers do not.

@@ -31,20 +31,6 @@ static const char *const *text_of(const muster_message *message, uint64_t id)
     return (const char *const *)((const char *)message + offsets[id - FIRST_TEXT]);
 }
 
-/* Most text is ASCII, which this takes eight bytes at a time. `text` ends with NUL at `length`. */
-static bool is_utf8(const char *text, size_t length)
-{
-    uint64_t bits = 0, word = 0;
-    size_t at = 0;
-    for (; at + sizeof word <= length; at += sizeof word) {
-        memcpy(&word, text + at, sizeof word);
-        bits |= word;
-    }
-    for (; at < length; at++)
-        bits |= (uint8_t)text[at];
-    return !(bits & 0x8080808080808080u) || muster_utf8_valid(text);
-}
-
 static bool is_name_alone(const muster_aid *agent)
 {
     return agent->name && *agent->name && !agent->addresses.count && !agent->resolver_count &&
@@ -61,12 +47,13 @@ static size_t number_size(unsigned id, uint64_t number)
     return number ? muster_wire_size(id, number) : 0;
 }
 
-static bool measure_text(const char *text, unsigned id, plain_draft *measured)
+static inline bool measure_text(const char *text, unsigned id, plain_draft *measured)
 {
     size_t length = measured->lengths[id] = text ? strlen(text) : 0;
-    if (length)
-        measured->size += field_size(id, id < FIRST_TEXT ? field_size(AGENT_NAME, length) : length);
-    return !length || is_utf8(text, length);
+    if (!length)
+        return true;
+    measured->size += field_size(id, id < FIRST_TEXT ? field_size(AGENT_NAME, length) : length);
+    return muster_wire_is_ascii(text, length) || muster_utf8_valid(text);
 }
 
 bool plain_measure(const muster_message *message, plain_draft *measured)
@@ -135,11 +122,13 @@ static const char *cut_out(reading from, muster_span value)
     return from.made->bytes + (value.at - from.start);
 }
 
-static bool read_text(reading from, muster_span value, const char **text)
+/* It looks at the original, since the processor would wait for the copy's last byte. */
+static inline bool read_text(reading from, muster_span value, const char **text)
 {
     size_t length = (size_t)(value.end - value.at);
     *text = cut_out(from, value);
-    return strlen(*text) == length && is_utf8(*text, length);
+    return muster_wire_is_ascii(value.at, length) ||
+           (strlen(*text) == length && muster_utf8_valid(*text));
 }
 
 static bool read_agent(reading from, muster_span packed, muster_aid *agent)
