@@ -16,9 +16,17 @@ typedef struct {
     uint32_t threads;
 } muster_job;
 
-/* Asking for so many blocks on each multiprocessor leaves a thread 72 registers. The walker fits in
- * them, and more threads hide more of the wait for memory. */
-enum { MUSTER_BLOCK_THREADS = 128, MUSTER_RESIDENT_BLOCKS = 7 };
+enum { MUSTER_BLOCK_THREADS = 128 };
+
+/* More blocks on each multiprocessor hide more of the wait for memory, and leave a thread fewer
+ * registers: 128 with four, 80 with six, 72 with seven. These are the most at which none spills. */
+#if defined(MUSTER_NEAREST)
+enum { MUSTER_RESIDENT_BLOCKS = 4 }; /* A kind that holds all its nearest at once. */
+#elif defined(MUSTER_KIND)
+enum { MUSTER_RESIDENT_BLOCKS = 7 };
+#else
+enum { MUSTER_RESIDENT_BLOCKS = 6 }; /* The platform's own kernels. */
+#endif
 
 #ifdef __cplusplus
 #define MUSTER_ENTRY \
