@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "kernels/kind/descriptor.h"
+#include "kernels/lineup.h"
 
 typedef struct muster_backend muster_backend;
 
@@ -32,6 +33,13 @@ struct muster_backend {
     muster_status (*step)(muster_backend *self, const muster_orders *orders, uint32_t present,
                           muster_outcome *outcome, muster_error *error);
     void (*destroy)(muster_backend *self);
+
+    /* NULL where the rows are in host memory. There are rows, and their ids are below `id_count`.
+     * Other calls may come between the two, and the frame is of the time when it was begun. False
+     * if the last has not been collected, or the back end has failed. */
+    bool (*begin_frame)(muster_backend *self, uint32_t id_count);
+    muster_status (*collect_frame)(muster_backend *self, muster_scatter *frame,
+                                   muster_error *error);
 };
 
 struct muster_platform;

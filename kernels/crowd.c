@@ -227,14 +227,35 @@ muster_status muster_crowd_roll_call(muster_crowd *crowd, const muster_rows **ro
     return MUSTER_OK;
 }
 
+bool muster_crowd_begin_frame(muster_crowd *crowd)
+{
+    muster_backend *backend = crowd->backend;
+    const bool rows_know_all = crowd->lives.end == 0;
+    return backend->begin_frame && !crowd->lineup.is_current && crowd->present > 0 &&
+           rows_know_all && backend->begin_frame(backend, crowd->lives.count);
+}
+
+muster_status muster_crowd_collect_frame(muster_crowd *crowd, const muster_lineup **lineup,
+                                         muster_error *error)
+{
+    muster_scatter scatter;
+    MUSTER_TRY(crowd->backend->collect_frame(crowd->backend, &scatter, error));
+    muster_lineup_close_up(&crowd->lineup, scatter, crowd->stagehand.pool);
+    *lineup = &crowd->lineup;
+    return MUSTER_OK;
+}
+
 muster_status muster_crowd_line_up(muster_crowd *crowd, const muster_lineup **lineup,
                                    muster_error *error)
 {
-    if (!crowd->lineup.is_current) {
+    if (muster_crowd_begin_frame(crowd)) {
+        MUSTER_TRY(muster_crowd_collect_frame(crowd, lineup, error));
+    } else if (!crowd->lineup.is_current) {
         const muster_rows *rows;
         MUSTER_TRY(muster_crowd_rows(crowd, &rows, error));
         muster_lineup_form(&crowd->lineup, rows, crowd->lives.count, crowd->stagehand.pool);
     }
+    crowd->lineup.is_current = true;
     *lineup = &crowd->lineup;
     return MUSTER_OK;
 }

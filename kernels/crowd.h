@@ -70,6 +70,12 @@ struct muster_lineup;
 muster_status muster_crowd_line_up(muster_crowd *crowd, const struct muster_lineup **lineup,
                                    muster_error *error);
 
+/* The same in two halves, between which the crowd may step while a GPU sends the positions. If the
+ * first returns false, nothing is begun. What the second gives lasts until the next call. */
+bool muster_crowd_begin_frame(muster_crowd *crowd);
+muster_status muster_crowd_collect_frame(muster_crowd *crowd, const struct muster_lineup **lineup,
+                                         muster_error *error);
+
 /* Covers the rows, the states and the mail that is on its way. */
 muster_status muster_crowd_hash(muster_crowd *crowd, uint64_t *hash, muster_error *error);
 

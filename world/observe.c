@@ -72,13 +72,32 @@ const muster_arrival *muster_world_arrivals(const muster_world *world)
     return world->ledger.arrivals.items;
 }
 
+static muster_positions positions_of(const muster_world *world, const muster_lineup *all)
+{
+    const muster_point origin = world->terrain.origin;
+    return (muster_positions){origin.x, origin.y, all->count, all->id, all->x, all->y};
+}
+
 muster_status muster_world_positions(muster_world *world, muster_positions *positions,
                                      muster_error *error)
 {
     const muster_lineup *all;
     MUSTER_TRY(muster_crowd_line_up(world->crowd, &all, error));
-    muster_point origin = world->terrain.origin;
-    *positions = (muster_positions){origin.x, origin.y, all->count, all->id, all->x, all->y};
+    *positions = positions_of(world, all);
+    return MUSTER_OK;
+}
+
+bool muster_world_begin_frame(muster_world *world)
+{
+    return muster_crowd_begin_frame(world->crowd);
+}
+
+muster_status muster_world_collect_frame(muster_world *world, muster_positions *positions,
+                                         muster_error *error)
+{
+    const muster_lineup *all;
+    MUSTER_TRY(muster_crowd_collect_frame(world->crowd, &all, error));
+    *positions = positions_of(world, all);
     return MUSTER_OK;
 }
 

@@ -52,20 +52,34 @@ static void sort_by_surface(muster_roll *roll, const muster_positions *all,
     free(at);
 }
 
-muster_status muster_roll_take(muster_roll *roll, muster_world *world, muster_error *error)
+static void fill_roll(muster_roll *roll, const muster_world *world, muster_positions all)
 {
     size_t surface_count = muster_world_scenario(world)->surfaces.count;
     if (!roll->by_surface)
         roll->by_surface = MUSTER_NEW(muster_positions, surface_count);
-    if (surface_count == 1)
-        return muster_world_positions(world, roll->by_surface, error);
-
-    muster_positions all;
-    MUSTER_TRY(muster_world_positions(world, &all, error));
+    if (surface_count == 1) {
+        roll->by_surface[0] = all;
+        return;
+    }
     roll->id = muster_resize(roll->id, all.count, sizeof *roll->id);
     roll->x = muster_resize(roll->x, all.count, sizeof *roll->x);
     roll->y = muster_resize(roll->y, all.count, sizeof *roll->y);
     sort_by_surface(roll, &all, muster_world_sheet(world), surface_count);
+}
+
+muster_status muster_roll_take(muster_roll *roll, muster_world *world, muster_error *error)
+{
+    muster_positions all;
+    MUSTER_TRY(muster_world_positions(world, &all, error));
+    fill_roll(roll, world, all);
+    return MUSTER_OK;
+}
+
+muster_status muster_roll_collect(muster_roll *roll, muster_world *world, muster_error *error)
+{
+    muster_positions all;
+    MUSTER_TRY(muster_world_collect_frame(world, &all, error));
+    fill_roll(roll, world, all);
     return MUSTER_OK;
 }
 

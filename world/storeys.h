@@ -18,6 +18,8 @@ typedef struct {
 
 /* What it finds lasts until the world or the roll is next used. */
 muster_status muster_roll_take(muster_roll *roll, muster_world *world, muster_error *error);
+/* The same, of the frame that muster_world_begin_frame began. */
+muster_status muster_roll_collect(muster_roll *roll, muster_world *world, muster_error *error);
 void muster_roll_release(muster_roll *roll);
 
 #endif

@@ -131,6 +131,12 @@ typedef struct {
 muster_status muster_world_positions(muster_world *world, muster_positions *positions,
                                      muster_error *error);
 
+/* The same in two halves, between which the world may step while a GPU sends the positions. If the
+ * first returns false, as on a CPU, nothing is begun. */
+bool muster_world_begin_frame(muster_world *world);
+muster_status muster_world_collect_frame(muster_world *world, muster_positions *positions,
+                                         muster_error *error);
+
 typedef struct {
     uint32_t id;
     double x, y;

@@ -178,7 +178,8 @@ void muster_behaviour_tick(muster_behaviour *self)
         return;
     }
     muster_timekeeper_look(&self->timekeeper, self->world);
-    if (muster_world_step(self->world, &error) != MUSTER_OK)
+    if (muster_world_step(self->world, &error) != MUSTER_OK ||
+        muster_recorder_collect(self->recorder, &error) != MUSTER_OK)
         break_down(self, &error);
     else {
         hear_news(self);

@@ -19,6 +19,7 @@ struct muster_recorder {
     size_t floor_count;            /* With the stairs. */
     muster_chunk_writer **growing; /* A round of chunks, by floor. Each is NULL until frame 0. */
     unsigned growing_frames;
+    bool awaits_frame; /* From a GPU, during a step. */
 };
 
 uint64_t muster_ticks_per_frame(const muster_scenario *scenario, double fps)
@@ -118,15 +119,13 @@ static bool round_is_full(const muster_recorder *recorder)
 }
 
 /* Creates the writers if there are none. */
-static muster_status add_present_frame(muster_recorder *recorder, muster_chunk_writer **writers,
-                                       muster_error *error)
+static muster_status add_roll(muster_recorder *recorder, uint64_t frame,
+                              muster_chunk_writer **writers, muster_error *error)
 {
-    MUSTER_TRY(muster_roll_take(&recorder->roll, recorder->world, error));
     for (size_t floor = 0; floor < recorder->floor_count; floor++) {
         const muster_positions *now = &recorder->roll.by_surface[floor];
         if (!writers[floor])
-            writers[floor] =
-                muster_chunk_writer_create(present_frame(recorder), now->origin_x, now->origin_y);
+            writers[floor] = muster_chunk_writer_create(frame, now->origin_x, now->origin_y);
         if (!writers[floor])
             return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
         muster_chunk_writer_use_pool(writers[floor], recorder->pool);
@@ -134,6 +133,13 @@ static muster_status add_present_frame(muster_recorder *recorder, muster_chunk_w
             muster_chunk_writer_add(writers[floor], now->count, now->id, now->x, now->y, error));
     }
     return MUSTER_OK;
+}
+
+static muster_status add_present_frame(muster_recorder *recorder, muster_chunk_writer **writers,
+                                       muster_error *error)
+{
+    MUSTER_TRY(muster_roll_take(&recorder->roll, recorder->world, error));
+    return add_roll(recorder, present_frame(recorder), writers, error);
 }
 
 /* Not 0 if the disk filled up in the middle of a round. */
@@ -164,7 +170,22 @@ muster_status muster_recorder_capture(muster_recorder *recorder, muster_error *e
         return MUSTER_OK;
     if (round_is_full(recorder))
         MUSTER_TRY(store_round(recorder, error));
+    recorder->awaits_frame = muster_world_begin_frame(recorder->world);
+    if (recorder->awaits_frame)
+        return MUSTER_OK;
     MUSTER_TRY(add_present_frame(recorder, recorder->growing, error));
+    recorder->growing_frames++;
+    return MUSTER_OK;
+}
+
+muster_status muster_recorder_collect(muster_recorder *recorder, muster_error *error)
+{
+    if (!recorder || !recorder->awaits_frame)
+        return MUSTER_OK;
+    recorder->awaits_frame = false;
+    const uint64_t tick = muster_world_progress(recorder->world).steps - 1;
+    MUSTER_TRY(muster_roll_collect(&recorder->roll, recorder->world, error));
+    MUSTER_TRY(add_roll(recorder, tick / recorder->ticks_per_frame, recorder->growing, error));
     recorder->growing_frames++;
     return MUSTER_OK;
 }

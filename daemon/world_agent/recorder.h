@@ -22,6 +22,9 @@ void muster_recorder_destroy(muster_recorder *recorder);
 
 /* Call before every step. After a failure nothing is lost, and it may be called again. */
 muster_status muster_recorder_capture(muster_recorder *recorder, muster_error *error);
+/* Call after every step, for the frame that a GPU has sent meanwhile. After a failure that is lost,
+ * and the recording cannot go on. `recorder` may be NULL. */
+muster_status muster_recorder_collect(muster_recorder *recorder, muster_error *error);
 
 /* Fills in the fields that tell of the recording. */
 muster_status muster_recorder_report(muster_recorder *recorder, Muster__Results *results,

@@ -163,7 +163,8 @@ static void destroy(muster_backend *base)
 muster_backend *muster_cpu_create(muster_isa isa, muster_pool *pool)
 {
     cpu_backend *self = MUSTER_NEW(cpu_backend, 1);
-    self->base = (muster_backend){set_scene, set_rows, add_rows, get_rows, step, destroy};
+    self->base =
+        (muster_backend){set_scene, set_rows, add_rows, get_rows, step, destroy, NULL, NULL};
     self->isa = isa;
     self->pool = pool;
     self->tick.tally = &self->tally;

@@ -81,6 +81,17 @@ MUSTER_FN void move_row(const muster_job *job, uint32_t row)
     muster_settle_row(&job->tick, row);
 }
 
+MUSTER_FN void frame_row(const muster_job *job, uint32_t row)
+{
+    const muster_rows *now = &job->tick.now;
+    if (now->activity[row] == MUSTER_GONE)
+        return;
+    const uint32_t id = now->id[row];
+    const muster_vec2 position = muster_rows_position(now, row);
+    job->frame_x[id] = position.x;
+    job->frame_y[id] = position.y;
+}
+
 MUSTER_KERNEL(common, change, change_row)
 MUSTER_KERNEL(common, brief, brief_row)
 MUSTER_KERNEL(common, haunt, haunt_row)
@@ -89,3 +100,4 @@ MUSTER_KERNEL(common, scan, scan_fan)
 MUSTER_KERNEL(common, spread, spread_to_cell)
 MUSTER_KERNEL(common, deal, deal_row)
 MUSTER_KERNEL(common, move, move_row)
+MUSTER_KERNEL(common, frame, frame_row)

@@ -1,8 +1,12 @@
 #include "kernels/cuda/cuda.h"
 
 #include "kernels/body/stages.h"
+#include "kernels/cuda/framer.h"
 #include "kernels/cuda/scene_copy.h"
 #include "kernels/cuda/sort.h"
+
+/* A warp's 32 words of a column then fill four sectors, and no fifth is fetched. */
+_Static_assert(MUSTER_MAX_LANES * sizeof(muster_word) % 32 == 0, "columns begin at a sector");
 
 enum { SPARE_REPORTS = 128 };
 
@@ -33,6 +37,7 @@ typedef struct {
 typedef struct {
     muster_backend base;
     muster_queue queue;
+    muster_framer framer;
     muster_job job;
     const muster_kind_kernels *kernels[MUSTER_MAX_KINDS]; /* By batch. */
 
@@ -159,7 +164,7 @@ static void search(cuda_backend *self)
 static void haunt(cuda_backend *self)
 {
     const muster_tick *tick = &self->job.tick;
-    muster_queue_zero(&self->queue, tick->ghosts,
+    muster_queue_fill(&self->queue, tick->ghosts, 0,
                       tick->scene.stairways.portal_count * sizeof *tick->ghosts);
     muster_queue_launch(&self->queue, self->queue.gpu->haunt, &self->job, tick->now.count);
 }
@@ -212,7 +217,7 @@ static muster_status step(muster_backend *base, const muster_orders *orders, uin
     muster_queue_begin(&self->queue);
     reserve_workspaces(self);
     send_orders(self, orders);
-    muster_queue_zero(&self->queue, tick->tally, sizeof *tick->tally);
+    muster_queue_fill(&self->queue, tick->tally, 0, sizeof *tick->tally);
     if (muster_tick_needs_briefing(orders))
         brief(self);
     if (muster_round_has_mail(&orders->round))
@@ -280,7 +285,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     harvest *on_device =
         muster_queue_alloc(queue, &self->row_memory, harvest_size(tick->report_capacity));
     /* Spare reports are fetched too, which compute-sanitizer would call uninitialised. */
-    muster_queue_zero(queue, on_device, harvest_size(tick->report_capacity));
+    muster_queue_fill(queue, on_device, 0, harvest_size(tick->report_capacity));
     tick->tally = &on_device->tally;
     tick->reports = on_device->reports;
     muster_queue_write(queue, tick->now.words, rows.words, words * sizeof(muster_word));
@@ -319,9 +324,25 @@ static muster_status get_rows(muster_backend *base, const muster_rows **rows, mu
     return MUSTER_OK;
 }
 
+static bool begin_frame(muster_backend *base, uint32_t id_count)
+{
+    cuda_backend *self = (cuda_backend *)base;
+    const bool may_lead_nowhere = self->queue.failure != 0;
+    if (may_lead_nowhere || self->framer.is_under_way)
+        return false;
+    muster_framer_begin(&self->framer, &self->job.tick.now, id_count);
+    return true;
+}
+
+static muster_status collect_frame(muster_backend *base, muster_scatter *frame, muster_error *error)
+{
+    return muster_framer_collect(&((cuda_backend *)base)->framer, frame, error);
+}
+
 static void destroy(muster_backend *base)
 {
     cuda_backend *self = (cuda_backend *)base;
+    muster_framer_release(&self->framer);
     muster_queue_begin(&self->queue);
     muster_queue_free(&self->queue, &self->scene_memory);
     muster_queue_free(&self->queue, &self->row_memory);
@@ -337,7 +358,8 @@ static void destroy(muster_backend *base)
 muster_backend *muster_cuda_create(const muster_gpu *gpu)
 {
     cuda_backend *self = MUSTER_NEW(cuda_backend, 1);
-    self->base = (muster_backend){set_scene, set_rows, add_rows, get_rows, step, destroy};
-    self->queue.gpu = gpu;
+    self->base = (muster_backend){set_scene, set_rows, add_rows,    get_rows,
+                                  step,      destroy,  begin_frame, collect_frame};
+    self->queue.gpu = self->framer.queue.gpu = gpu;
     return &self->base;
 }

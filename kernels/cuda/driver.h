@@ -35,6 +35,8 @@ enum { MUSTER_CU_STREAM_NON_BLOCKING = 1 };
     X(cuStreamDestroy_v2, (cu_stream stream))                                                      \
     X(cuMemAlloc_v2, (cu_address *address, size_t size))                                           \
     X(cuMemFree_v2, (cu_address address))                                                          \
+    X(cuMemAllocHost_v2, (void **address, size_t size))                                            \
+    X(cuMemFreeHost, (void *address))                                                              \
     X(cuMemcpyHtoDAsync_v2, (cu_address to, const void *from, size_t size, cu_stream stream))      \
     X(cuMemcpyDtoHAsync_v2, (void *to, cu_address from, size_t size, cu_stream stream))            \
     X(cuMemsetD32Async, (cu_address to, unsigned word, size_t count, cu_stream stream))            \

@@ -30,7 +30,7 @@ static muster_status load_common(muster_gpu *gpu, muster_error *error)
     const wanted_kernel kernels[] = {
         {"change", &gpu->change}, {"brief", &gpu->brief},   {"count", &gpu->count},
         {"scan", &gpu->scan},     {"spread", &gpu->spread}, {"deal", &gpu->deal},
-        {"move", &gpu->move},     {"haunt", &gpu->haunt},
+        {"move", &gpu->move},     {"haunt", &gpu->haunt},   {"frame", &gpu->frame},
     };
     return load_module(gpu, "common", muster_image_common, kernels, MUSTER_COUNT_OF(kernels),
                        error);

@@ -19,7 +19,7 @@ typedef struct muster_gpu {
     cu_context context;
     MUSTER_ARRAY(cu_module) modules;
     /* Those of kernels/cuda/common.c. */
-    cu_function change, brief, haunt, count, scan, spread, deal, move;
+    cu_function change, brief, haunt, count, scan, spread, deal, move, frame;
     /* Those of kernels/fields/wave.c. */
     cu_function start_wave, spread_wave;
     MUSTER_ARRAY(muster_kind_kernels) kinds;

@@ -9,10 +9,11 @@
 typedef struct {
     muster_tick tick;
     muster_grid grid;
-    muster_level level;   /* For the scan. */
-    uint32_t batch;       /* For a kind's kernels. */
-    uint32_t *workspaces; /* For a kind's search, one to a thread. */
-    muster_wave wave;     /* For goal fields, which use nothing of the above. */
+    muster_level level;       /* For the scan. */
+    uint32_t batch;           /* For a kind's kernels. */
+    uint32_t *workspaces;     /* For a kind's search, one to a thread. */
+    float *frame_x, *frame_y; /* For `frame`, by id. */
+    muster_wave wave;         /* For goal fields, which use nothing of the above. */
     uint32_t threads;
 } muster_job;
 

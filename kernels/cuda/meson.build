@@ -26,5 +26,5 @@ gpu_images = generator(python,
 
 common_device_code = files('common.c', '../fields/wave.c')
 cuda_sources = [
-  files('cuda.c', 'driver.c', 'gpu.c', 'queue.c', 'scene_copy.c', 'sort.c'),
+  files('cuda.c', 'driver.c', 'framer.c', 'gpu.c', 'queue.c', 'scene_copy.c', 'sort.c'),
   gpu_images.process(common_device_code)]

@@ -63,14 +63,38 @@ void muster_queue_free(muster_queue *queue, muster_holding *holding)
     *holding = (muster_holding){0};
 }
 
+static size_t with_room_to_grow(size_t size)
+{
+    return (size + size / 4 + 63) / 64 * 64;
+}
+
 void *muster_queue_reserve(muster_queue *queue, muster_tray *tray, size_t size)
 {
     if (size > tray->size) {
-        tray->size = (size + size / 4 + 63) / 64 * 64;
+        tray->size = with_room_to_grow(size);
         muster_queue_free(queue, &tray->memory);
         tray->address = muster_queue_alloc(queue, &tray->memory, tray->size);
     }
     return tray->address;
+}
+
+void *muster_queue_reserve_pinned(muster_queue *queue, muster_pinned_tray *tray, size_t size)
+{
+    if (size > tray->size) {
+        muster_queue_free_pinned(queue, tray);
+        muster_pinned_tray larger = {.size = with_room_to_grow(size)};
+        CALL_UNLESS_FAILED(cuMemAllocHost_v2, &larger.address, larger.size);
+        if (!queue->failure)
+            *tray = larger;
+    }
+    return tray->address;
+}
+
+void muster_queue_free_pinned(muster_queue *queue, muster_pinned_tray *tray)
+{
+    if (tray->address)
+        CALL(cuMemFreeHost, tray->address);
+    *tray = (muster_pinned_tray){0};
 }
 
 void muster_queue_write(muster_queue *queue, void *device, const void *host, size_t size)
@@ -85,9 +109,9 @@ void muster_queue_read(muster_queue *queue, void *host, const void *device, size
         CALL_UNLESS_FAILED(cuMemcpyDtoHAsync_v2, host, (uintptr_t)device, size, queue->stream);
 }
 
-void muster_queue_zero(muster_queue *queue, void *device, size_t size)
+void muster_queue_fill(muster_queue *queue, void *device, uint32_t word, size_t size)
 {
-    CALL_UNLESS_FAILED(cuMemsetD32Async, (uintptr_t)device, 0, size / 4, queue->stream);
+    CALL_UNLESS_FAILED(cuMemsetD32Async, (uintptr_t)device, word, size / 4, queue->stream);
 }
 
 void muster_queue_launch(muster_queue *queue, cu_function kernel, muster_job *job, uint32_t threads)

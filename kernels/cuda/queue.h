@@ -25,6 +25,12 @@ typedef struct {
     size_t size;
 } muster_tray;
 
+/* The same in pinned host memory. Only a read into such memory leaves the host free meanwhile. */
+typedef struct {
+    void *address;
+    size_t size;
+} muster_pinned_tray;
+
 /* Binds the calling thread to the GPU. */
 void muster_queue_begin(muster_queue *queue);
 /* Waits until all work is done. */
@@ -38,11 +44,14 @@ void muster_queue_free(muster_queue *queue, muster_holding *holding);
 
 /* Room for `size` bytes. No enqueued work may use the tray, and what it held may be lost. */
 void *muster_queue_reserve(muster_queue *queue, muster_tray *tray, size_t size);
+/* Likewise. NULL after a failure. */
+void *muster_queue_reserve_pinned(muster_queue *queue, muster_pinned_tray *tray, size_t size);
+void muster_queue_free_pinned(muster_queue *queue, muster_pinned_tray *tray);
 
 void muster_queue_write(muster_queue *queue, void *device, const void *host, size_t size);
 void muster_queue_read(muster_queue *queue, void *host, const void *device, size_t size);
 /* `size` is a multiple of 4. */
-void muster_queue_zero(muster_queue *queue, void *device, size_t size);
+void muster_queue_fill(muster_queue *queue, void *device, uint32_t word, size_t size);
 /* Takes a copy of the job, with `threads` set. */
 void muster_queue_launch(muster_queue *queue, cu_function kernel, muster_job *job,
                          uint32_t threads);

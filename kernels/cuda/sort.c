@@ -37,7 +37,7 @@ void muster_sort_rows(muster_queue *queue, muster_job *job)
     lay_out_grid(&job->grid, &job->tick.scene, job->tick.next.count);
     const muster_level cells = muster_level_of_cells(&job->grid);
 
-    muster_queue_zero(queue, job->grid.starts, cells.count * sizeof(uint32_t));
+    muster_queue_fill(queue, job->grid.starts, 0, cells.count * sizeof(uint32_t));
     muster_queue_launch(queue, queue->gpu->count, job, job->tick.now.count);
     for (job->level = cells; job->level.count > 1; job->level = muster_level_above(job->level))
         muster_queue_launch(queue, queue->gpu->scan, job, muster_level_above(job->level).count);

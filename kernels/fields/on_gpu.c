@@ -23,7 +23,7 @@ static muster_wave create_wave(muster_queue *queue, muster_holding *memory,
     wave.bands =
         muster_queue_alloc(queue, memory, wave.entries * sizeof *wave.bands * MUSTER_WAVE_BANDS);
     wave.counts = muster_queue_alloc(queue, memory, MUSTER_WAVE_COUNTS * sizeof *wave.counts);
-    muster_queue_zero(queue, wave.counts, MUSTER_WAVE_COUNTS * sizeof *wave.counts);
+    muster_queue_fill(queue, wave.counts, 0, MUSTER_WAVE_COUNTS * sizeof *wave.counts);
     return wave;
 }
 

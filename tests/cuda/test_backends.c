@@ -74,8 +74,12 @@ static muster_status run(const muster_platform *platform, const test_hall *hall,
 {
     test_trial trial;
     muster_status status = trial_start(&trial, platform, hall, failure);
+    const bool is_begun = status == MUSTER_OK && muster_crowd_begin_frame(trial.crowd);
     if (status == MUSTER_OK)
         status = trial_advance(&trial, ticks, failure);
+    if (status == MUSTER_OK && is_begun)
+        status =
+            muster_crowd_collect_frame(trial.crowd, &(const struct muster_lineup *){NULL}, failure);
     if (status == MUSTER_OK)
         status = trial_hash(&trial, hash, failure);
     trial_end(&trial);

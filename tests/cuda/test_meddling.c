@@ -14,6 +14,8 @@
 
 enum { TICKS = 150, EAST = 0, WEST = 1, PLACE = 2 };
 
+static int frames_begun;
+
 static uint32_t pick(uint64_t *dice, uint32_t count)
 {
     return (uint32_t)unit_random(dice, 0, count);
@@ -83,6 +85,32 @@ static void move_house(const char *scenario, int turn)
     free(stored.bytes);
 }
 
+static uint64_t hash_frame(uint64_t hash, muster_positions all)
+{
+    for (uint32_t i = 0; i < all.count; i++) {
+        hash = muster_hash_mix(hash,
+                               (uint64_t)all.id[i] << 32 | (uint32_t)muster_float_bits(all.x[i]));
+        hash = muster_hash_mix(hash, (uint64_t)muster_float_bits(all.y[i]));
+    }
+    return hash;
+}
+
+/* A GPU's frame is of the time before the step, whatever is asked for meanwhile. */
+static uint64_t step_with_frames(uint64_t hash)
+{
+    const bool is_begun = muster_world_begin_frame(world);
+    uint64_t before = is_begun ? 0 : hash_frame(hash, positions());
+    step();
+    const uint64_t after = hash_frame(hash, positions());
+    if (is_begun) {
+        muster_positions all;
+        ck_assert_int_eq(muster_world_collect_frame(world, &all, &refusal), MUSTER_OK);
+        before = hash_frame(hash, all);
+        frames_begun++;
+    }
+    return muster_hash_mix(before, after);
+}
+
 /* Looking at the world between commands must not change its course, nor must moving it. */
 static uint64_t run(uint64_t seed, bool looking, bool moving)
 {
@@ -96,7 +124,7 @@ static uint64_t run(uint64_t seed, bool looking, bool moving)
         }
         if (moving && tick % 30 == 29)
             move_house(SCENARIO, tick / 30);
-        step();
+        hash = step_with_frames(hash);
         size_t count;
         const muster_news *news = muster_world_news(world, &count);
         for (size_t i = 0; i < count; i++)
@@ -125,6 +153,7 @@ START_TEST(the_books_balance_and_all_back_ends_agree)
             printf("skipped: %s\n", refusal.message);
         }
     }
+    ck_assert_int_gt(frames_begun, TICKS / 4);
 }
 END_TEST
 

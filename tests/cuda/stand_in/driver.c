@@ -2,7 +2,9 @@
  * is enqueued happens, and no host memory is read or written, until the stream is synchronised.
  * Like the driver it shows no device if CUDA_VISIBLE_DEVICES is empty. With STAND_IN_FAILING_CALL=N
  * the Nth call after cuInit runs out of memory. With STAND_IN_CRASHING_CALL=N that call and all
- * later ones report an illegal address, as after a kernel's fault. */
+ * later ones report an illegal address, as after a kernel's fault. STAND_IN_LOG=FILE gets a line
+ * for each call that moves, launches or may wait: what it does, its stream or 0, and its bytes. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -35,8 +37,13 @@ typedef struct {
 } task;
 
 struct CUstream_st {
+    int number;
     MUSTER_ARRAY(task) tasks;
 };
+
+typedef struct {
+    uintptr_t begin, end;
+} span;
 
 static struct CUctx_st {
     pthread_mutex_t lock;
@@ -44,11 +51,19 @@ static struct CUctx_st {
     pid_t device;
     bool broken;
     atomic_int held; /* Allocations, streams and modules. */
+    MUSTER_ARRAY(span) pinned;
 } primary = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local cu_context current;
 static atomic_long calls_to_failure;
 static atomic_bool failure_lasts;
+static atomic_int streams_made, log_file = -1;
+
+static void tell(const char *deed, cu_stream stream, size_t size)
+{
+    if (log_file >= 0)
+        dprintf(log_file, "%s %d %zu\n", deed, stream ? stream->number : 0, size);
+}
 
 static cu_result admit(void)
 {
@@ -88,6 +103,9 @@ cu_result cuInit(unsigned flags)
 {
     const char *failing = getenv("STAND_IN_FAILING_CALL"), *shown = getenv("CUDA_VISIBLE_DEVICES");
     const char *crashing = getenv("STAND_IN_CRASHING_CALL");
+    const char *log = getenv("STAND_IN_LOG");
+    if (log && log_file < 0)
+        log_file = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     failure_lasts = crashing != NULL;
     failing = crashing ? crashing : failing;
     calls_to_failure = failing ? strtol(failing, NULL, 10) : 0;
@@ -197,6 +215,7 @@ cu_result cuStreamCreate(cu_stream *stream, unsigned flags)
     if (flags != MUSTER_CU_STREAM_NON_BLOCKING)
         return INVALID_VALUE;
     *stream = MUSTER_NEW(struct CUstream_st, 1);
+    (*stream)->number = ++streams_made;
     primary.held++;
     return SUCCESS;
 }
@@ -212,6 +231,7 @@ static cu_result perform(task *next)
 
 cu_result cuStreamSynchronize(cu_stream stream)
 {
+    tell("wait", stream, 0);
     cu_result result = admit();
     for (size_t i = 0; result == SUCCESS && i < stream->tasks.count; i++)
         result = perform(&stream->tasks.items[i]);
@@ -234,6 +254,7 @@ cu_result cuMemAlloc_v2(cu_address *address, size_t size)
     TRY(admit());
     if (size == 0)
         return INVALID_VALUE;
+    tell("alloc", NULL, size);
     TRY(exchange((link_order){LINK_ALLOC, .size = size}, NULL, address, sizeof *address));
     primary.held += *address != 0;
     return *address ? SUCCESS : OUT_OF_MEMORY;
@@ -243,13 +264,54 @@ cu_result cuMemFree_v2(cu_address address)
 {
     if (!current)
         return INVALID_CONTEXT;
+    tell("free", NULL, 0);
     primary.held--;
     return exchange((link_order){LINK_FREE, .address = pointer(address)}, NULL, NULL, 0);
 }
 
-static cu_result enqueue(cu_stream stream, task next)
+cu_result cuMemAllocHost_v2(void **address, size_t size)
 {
     TRY(admit());
+    tell("alloc", NULL, size);
+    *address = memset(muster_alloc(size, 1), 0x5A, size);
+    pthread_mutex_lock(&primary.lock);
+    MUSTER_PUSH(primary.pinned, (span){(uintptr_t)*address, (uintptr_t)*address + size});
+    pthread_mutex_unlock(&primary.lock);
+    primary.held++;
+    return SUCCESS;
+}
+
+/* Whether all of it lies in one pinned allocation, which `is_freed` strikes off. */
+static bool find_pinned(const void *address, size_t size, bool is_freed)
+{
+    bool found = false;
+    pthread_mutex_lock(&primary.lock);
+    for (size_t i = 0; !found && i < primary.pinned.count; i++) {
+        span *one = &primary.pinned.items[i];
+        found = (uintptr_t)address >= one->begin && (uintptr_t)address + size <= one->end;
+        if (found && is_freed)
+            *one = primary.pinned.items[--primary.pinned.count];
+    }
+    pthread_mutex_unlock(&primary.lock);
+    return found;
+}
+
+cu_result cuMemFreeHost(void *address)
+{
+    if (!current)
+        return INVALID_CONTEXT;
+    if (!find_pinned(address, 1, true))
+        return INVALID_VALUE;
+    tell("free", NULL, 0);
+    free(address);
+    primary.held--;
+    return SUCCESS;
+}
+
+static cu_result enqueue(const char *deed, cu_stream stream, task next)
+{
+    TRY(admit());
+    tell(deed, stream, next.order.size);
     MUSTER_PUSH(stream->tasks, next);
     return SUCCESS;
 }
@@ -257,19 +319,20 @@ static cu_result enqueue(cu_stream stream, task next)
 cu_result cuMemcpyHtoDAsync_v2(cu_address to, const void *from, size_t size, cu_stream stream)
 {
     link_order order = {LINK_WRITE, .address = pointer(to), .size = size};
-    return enqueue(stream, (task){order, .host = (void *)from});
+    return enqueue("write", stream, (task){order, .host = (void *)from});
 }
 
 cu_result cuMemcpyDtoHAsync_v2(void *to, cu_address from, size_t size, cu_stream stream)
 {
     link_order order = {LINK_READ, .address = pointer(from), .size = size};
-    return enqueue(stream, (task){order, .host = to});
+    return enqueue(find_pinned(to, size, false) ? "read-pinned" : "read", stream,
+                   (task){order, .host = to});
 }
 
 cu_result cuMemsetD32Async(cu_address to, unsigned word, size_t count, cu_stream stream)
 {
     link_order order = {LINK_FILL, .word = word, .address = pointer(to), .size = 4 * count};
-    return enqueue(stream, (task){.order = order});
+    return enqueue("fill", stream, (task){.order = order});
 }
 
 cu_result cuLaunchKernel(cu_function function, unsigned blocks_x, unsigned blocks_y,
@@ -282,5 +345,5 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks_x, unsigned block
         return INVALID_VALUE;
     link_order order = {LINK_LAUNCH, .blocks = blocks_x, .threads = threads_x, .address = function,
                         .size = sizeof(muster_job)};
-    return enqueue(stream, (task){order, .job = *(const muster_job *)parameters[0]});
+    return enqueue("launch", stream, (task){order, .job = *(const muster_job *)parameters[0]});
 }
