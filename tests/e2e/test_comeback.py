@@ -130,6 +130,24 @@ def test_python_registers_again_after_a_restart(daemon, start_daemon, how):
         assert len(list(platform.search(kind="client"))) == 2
 
 
+def test_python_begins_to_watch_as_the_daemon_restarts(start_daemon, scratch, monkeypatch):
+    def open_line_to_nobody(*arguments):
+        monkeypatch.undo()
+        first.process.kill()
+        first.process.wait()
+        try:
+            return package._frames.open_line(*arguments)
+        finally:
+            start_daemon(*words)
+
+    words = (*WORDS, "--listen", f"ipc://{scratch}/bus", "--state", scratch / "state")
+    first = start_daemon(*words)
+    with package.connect(first.endpoint) as platform:
+        world = platform.create_world("hall", text=hall())
+        monkeypatch.setattr(package._frames, "open_line", open_line_to_nobody)
+        assert len(world.frames().receive(HANG_S).ids) == 10
+
+
 def test_python_applies_a_retried_command_once(relay, far):
     relay.lose_the_answer_to(b"POLYGON")
     world = far.create_world("hall", text=hall())

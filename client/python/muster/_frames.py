@@ -51,9 +51,15 @@ class Frames(Subscription[Frame]):
         self._cancelled = False
         self._parts: deque[bytes] = deque()  # The floors of a message that are yet to be taken.
         self._turn = threading.Lock()  # A socket is for one thread at a time.
-        self._returns = post.link.returns
         self._patience_s = _SILENCE_S
-        self._subscribe()
+        while True:
+            self._returns = post.link.returns
+            try:
+                self._subscribe()
+                break
+            except (Unavailable, Refused):
+                if not self._has_come_back():
+                    raise
         # Once it is here, the daemon has the subscription and nothing that follows is missed.
         self._first = [self._next(Deadline(None))]
 
@@ -91,13 +97,17 @@ class Frames(Subscription[Frame]):
                 self._subscribe()
                 close_old()
 
+    def _has_come_back(self) -> bool:
+        """Whether the bus has broken too, as at a restart. If so, it waits for its return."""
+        if not self._post.link.would_return:
+            return False
+        Office(self._post, "ams").query(platform={})
+        return self._post.link.returns != self._returns
+
     def _judge(self, end: Error) -> None:
         """Returns if it was the daemon's end, and another has taken its place."""
-        if isinstance(end, Unavailable) and self._post.link.would_return:
-            Office(self._post, "ams").query(platform={})
-            if self._post.link.returns != self._returns:
-                return
-        raise end
+        if not (isinstance(end, Unavailable) and self._has_come_back()):
+            raise end
 
     def _next(self, deadline: Deadline) -> Frame:
         while True:
