@@ -268,6 +268,7 @@ def test_a_spawn_is_held_to_the_limits_unless_it_had_been_let_in(service):
     assert service.restart().ask("w", progress={}).agents == 11
 
 
+@pytest.mark.threaded
 def test_a_world_keeps_its_owner(muster, start_daemon):
     allowed = make_keys(muster, muster.folder)
     muster.write("hall.yaml", hall())
