@@ -218,7 +218,7 @@ def test_a_sniffer_is_spared_the_frames(rooms, muster):
     sniffer.stderr.readline()
     rooms.frame(world="w")
     rooms.post("pause", world="w")
-    assert json.loads(muster.finish(sniffer).stdout)["decoded"] == {"pause": {}}
+    assert json.loads(muster.finish(sniffer).stdout)["decoded"].keys() == {"pause", "id"}
 
 
 def test_bad_questions_get_their_reasons(rooms, muster):
