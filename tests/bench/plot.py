@@ -27,9 +27,9 @@ def draw_speed_ups(axes: Axes) -> None:
     axes.plot([], [], "k|", markersize=11, label="Required")
     axes.plot([], [], "kd", markersize=5, markerfacecolor="none", label="Aim")
     axes.set_yticks(range(len(shown)), [f"{t.work}, against {t.against}" for t in shown])
-    axes.set(xscale="log", xlim=(0.3, 600), xlabel="Times as fast")
+    axes.set(xscale="log", xlim=(0.5, 2000), xlabel="Times as fast")
     axes.xaxis.set_major_formatter(TIMES)
-    axes.legend(frameon=False, loc="upper right")
+    axes.legend(frameon=False, loc="lower right")
 
 
 def draw_growth(axes: Axes, samples: dict[str, list[Sample]], figure: str, title: str) -> None:
@@ -37,7 +37,7 @@ def draw_growth(axes: Axes, samples: dict[str, list[Sample]], figure: str, title
     for name, row in samples.items():
         values = [getattr(sample, figure) / getattr(row[0], figure) for sample in row]
         axes.plot(FACTORS, values, "o-", markersize=3, label=name.capitalize())
-    axes.set(xscale="log", yscale="log", ylim=(0.5, 200), title=title, xlabel="Size")
+    axes.set(xscale="log", yscale="log", ylim=(0.5, 400), title=title, xlabel="Size")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(TIMES)
         axis.set_minor_locator(NullLocator())
