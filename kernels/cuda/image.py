@@ -1,20 +1,32 @@
 """Compile device code into a C array: image.py SOURCE OUTPUT DEPFILE [NVCC ARGUMENT...].
 
 The array, muster_image_NAME for the source NAME.c, holds a fatbin. Without NVCC it is empty.
+Where warnings are errors, so is a kernel that spills registers.
 """
 
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 source, output, depfile = map(Path, sys.argv[1:4])
 nvcc = sys.argv[4:]
 
+
+def run_nvcc(*words: str | Path) -> None:
+    if subprocess.call([*nvcc, "--fatbin", *words]):
+        sys.exit(1)
+
+
 if nvcc:
     fatbin = output.with_suffix(".fatbin")
     dependencies = ["-MD", "-MF", str(depfile), "-MT", str(output)]
-    if subprocess.call([*nvcc, *dependencies, "--fatbin", "-x", "cu", source, "-o", fatbin]):
-        sys.exit(1)
+    with tempfile.TemporaryDirectory() as kept:
+        run_nvcc(*dependencies, "--keep", "--keep-dir", kept, "-x", "cu", source, "-o", fatbin)
+        # A pass of its own, since an image records ptxas's options and must equal a user's build.
+        if "--Werror=all-warnings" in nvcc:
+            (ptx,) = Path(kept).glob("*.ptx")
+            run_nvcc("--ptxas-options=--warn-on-spills", ptx, "-o", Path(kept, "checked.fatbin"))
     image = fatbin.read_bytes()
 else:
     depfile.write_text(f"{output}:\n")

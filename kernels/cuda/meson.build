@@ -10,8 +10,6 @@ if nvcc.found()
   foreach folder : ['.', 'base/include', 'kernels/include']
     nvcc_command += '-I' + (meson.project_source_root() / folder)
   endforeach
-  # Users' kinds get only nvcc_flags, and may spill.
-  nvcc_command += '--ptxas-options=--warn-on-spills'
   if get_option('werror')
     nvcc_command += '--Werror=all-warnings'
   endif
