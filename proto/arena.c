@@ -29,7 +29,7 @@ void *muster_arena_alloc(muster_arena *arena, size_t size)
         size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
 
     block *newest = arena->newest;
-    if (!newest || size > newest->capacity - newest->used) {
+    if (!newest || BLOCK_BYTES == 0 || size > newest->capacity - newest->used) {
         size_t capacity = size > BLOCK_BYTES ? size : BLOCK_BYTES;
         newest = malloc(sizeof *newest + capacity);
         if (!newest)
