@@ -48,7 +48,7 @@ static void drop_first(muster_backlog *backlog)
     free(first);
 }
 
-static void release(void *envelope, void *hint)
+static void free_sent_batch(void *envelope, void *hint)
 {
     (void)hint;
     free(envelope);
@@ -63,7 +63,7 @@ bool muster_backlog_send(muster_backlog *backlog, zsock_t *router, zframe_t *rou
         return false;
     batch *first = backlog->first;
     zmq_msg_t part;
-    if (zmq_msg_init_data(&part, first->envelope, first->size, release, NULL) != 0)
+    if (zmq_msg_init_data(&part, first->envelope, first->size, free_sent_batch, NULL) != 0)
         abort(); /* Out of memory. */
     first->envelope = NULL;
     zmq_msg_send(&part, socket, ZMQ_DONTWAIT);
