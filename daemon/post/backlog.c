@@ -48,12 +48,6 @@ static void drop_first(muster_backlog *backlog)
     free(first);
 }
 
-static void free_sent_batch(void *envelope, void *hint)
-{
-    (void)hint;
-    free(envelope);
-}
-
 bool muster_backlog_send(muster_backlog *backlog, zsock_t *router, zframe_t *routing_id)
 {
     /* A ROUTER that has taken the address is bound to take the envelope. */
@@ -61,13 +55,8 @@ bool muster_backlog_send(muster_backlog *backlog, zsock_t *router, zframe_t *rou
     if (!backlog->first || zmq_send(socket, zframe_data(routing_id), zframe_size(routing_id),
                                     ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0)
         return false;
-    batch *first = backlog->first;
-    zmq_msg_t part;
-    if (zmq_msg_init_data(&part, first->envelope, first->size, free_sent_batch, NULL) != 0)
-        abort(); /* Out of memory. */
-    first->envelope = NULL;
-    zmq_msg_send(&part, socket, ZMQ_DONTWAIT);
-    zmq_msg_close(&part);
+    /* A copy, since ThreadSanitizer cannot follow a buffer that ZeroMQ hands to another thread. */
+    zmq_send(socket, backlog->first->envelope, backlog->first->size, ZMQ_DONTWAIT);
     drop_first(backlog);
     return true;
 }
