@@ -5,9 +5,20 @@ import os
 import targets
 from figures import show
 from peer import JuPedSim, Person
-from service import SCENARIOS, Cost, start_world
+from service import SCENARIOS, Cost, World, start_world
 
 THREADS = len(os.sched_getaffinity(0))
+
+
+def take_turns(first: World, second: World | JuPedSim, from_s: int, to_s: int) -> tuple[Cost, Cost]:
+    """What each spends between those times, a simulated second at a time."""
+    first.run(from_s, Cost())
+    second.run(from_s, Cost())
+    costs = Cost(), Cost()
+    for until_s in range(from_s + 1, to_s + 1):
+        first.run(until_s, costs[0])
+        second.run(until_s, costs[1])
+    return costs
 
 
 def against_jupedsim(backend: str) -> None:
@@ -15,12 +26,7 @@ def against_jupedsim(backend: str) -> None:
     with start_world(scenario, backend, threads=1) as world:
         print(f"{scenario.name}, seconds 5 to 25, one thread, {world.summary()['backend']}")
         peer = JuPedSim(scenario, [Person(start) for start in world.positions()])
-        world.run(5, Cost())
-        peer.run(5, Cost())
-        ours, theirs = Cost(), Cost()
-        for second in range(6, 26):
-            world.run(second, ours)
-            peer.run(second, theirs)
+        ours, theirs = take_turns(world, peer, 5, 25)
     show("Muster", ours.nanoseconds, "ns an agent-step")
     show(peer.name, theirs.nanoseconds, "ns an agent-step")
     show("ratio", theirs.nanoseconds / ours.nanoseconds, "times")
@@ -34,12 +40,7 @@ def on_two_threads(backend: str) -> None:
         start_world(scenario, backend, threads=2) as shared,
     ):
         print(f"{scenario.name}, seconds 1 to 11")
-        alone.run(1, Cost())
-        shared.run(1, Cost())
-        one, two = Cost(), Cost()
-        for second in range(2, 12):
-            alone.run(second, one)
-            shared.run(second, two)
+        one, two = take_turns(alone, shared, 1, 11)
     show("one thread", one.nanoseconds, "ns an agent-step")
     show("two threads", two.nanoseconds, "ns an agent-step")
     show("ratio", one.nanoseconds / two.nanoseconds, "times")
@@ -52,12 +53,7 @@ def at_scale(backend: str) -> None:
         start_world(SCENARIOS / "hall-1m.yaml", backend, threads=THREADS) as large,
     ):
         print(f"hall-100k.yaml and hall-1m.yaml, seconds 1 to 6, {THREADS} threads")
-        small.run(1, Cost())
-        large.run(1, Cost())
-        small_cost, large_cost = Cost(), Cost()
-        for second in range(2, 7):
-            small.run(second, small_cost)
-            large.run(second, large_cost)
+        small_cost, large_cost = take_turns(small, large, 1, 6)
         summary, megabytes = large.summary(), large.peak_megabytes()
     show("100,000 people", small_cost.nanoseconds, "ns an agent-step")
     show("1,000,000 people", large_cost.nanoseconds, "ns an agent-step")
