@@ -28,9 +28,11 @@ muster_status muster_terrain_fail(const muster_terrain *terrain, muster_error *e
 /* Takes the shape. GEOS can break a polygon while simplifying it; it is then left as it was. */
 static GEOSGeometry *simplify(GEOSGeometry *shape)
 {
-    GEOSGeometry *simple =
-        shape ? GEOSTopologyPreserveSimplify_r(muster_geos(), shape, DETAIL_M) : NULL;
-    bool sound = simple && GEOSisValid_r(muster_geos(), simple) == 1;
+    GEOSContextHandle_t geos = muster_geos();
+    GEOSGeometry *simple = shape ? GEOSTopologyPreserveSimplify_r(geos, shape, DETAIL_M) : NULL;
+    bool sound =
+        simple && (GEOSGetNumCoordinates_r(geos, simple) == GEOSGetNumCoordinates_r(geos, shape) ||
+                   GEOSisValid_r(geos, simple) == 1);
     muster_geos_destroy(sound ? shape : simple);
     return sound ? simple : shape;
 }

@@ -72,10 +72,35 @@ static void fill_buckets(muster_index *index, entry_list *entries)
     }
 }
 
+/* How many cells the box round the entries has. */
+static uint64_t cells_spanned(const entry_list *entries)
+{
+    entry low = entries->items[0], high = low;
+    for (size_t i = 1; i < entries->count; i++) {
+        const entry next = entries->items[i];
+        low.column = next.column < low.column ? next.column : low.column;
+        low.row = next.row < low.row ? next.row : low.row;
+        high.column = next.column > high.column ? next.column : high.column;
+        high.row = next.row > high.row ? next.row : high.row;
+    }
+    return (uint64_t)(high.column - low.column + 1) * (uint64_t)(high.row - low.row + 1);
+}
+
+/* Dense shapes share cells, so a large table need not grow with their entries. */
+static uint32_t count_buckets(const entry_list *entries)
+{
+    const uint64_t large = 1 << 20;
+    const uint64_t enough = 4 * entries->count > large ? 8 * cells_spanned(entries) : 0;
+    uint32_t count = 1;
+    while (count < 4 * entries->count && (count < large || count < enough))
+        count *= 2;
+    return count;
+}
+
 muster_index muster_index_create(const void *shapes, uint32_t count, muster_corners_fn *corners,
                                  float cell_size, float margin)
 {
-    muster_index index = {.cells_per_metre = 1.0f / cell_size, .bucket_count = 1};
+    muster_index index = {.cells_per_metre = 1.0f / cell_size};
     entry_list entries = {0};
     for (uint32_t item = 0; item < count; item++) {
         muster_vec2 points[3];
@@ -83,8 +108,7 @@ muster_index muster_index_create(const void *shapes, uint32_t count, muster_corn
         cover(&index, points, margin + SLACK_M, item, &entries);
     }
 
-    while (index.bucket_count < 4 * entries.count)
-        index.bucket_count *= 2;
+    index.bucket_count = count_buckets(&entries);
     index.starts = MUSTER_NEW(uint32_t, (size_t)index.bucket_count + 1);
     fill_buckets(&index, &entries);
     free(entries.items);

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "world/geometry/point.h"
+
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t key;
 static _Thread_local char last_error[256];
@@ -49,4 +51,18 @@ void muster_geos_destroy(GEOSGeometry *geometry)
 {
     if (geometry)
         GEOSGeom_destroy_r(muster_geos(), geometry);
+}
+
+bool muster_geos_is_polygon(const GEOSGeometry *geometry)
+{
+    return GEOSGeomTypeId_r(muster_geos(), geometry) == GEOS_POLYGON &&
+           !GEOSisEmpty_r(muster_geos(), geometry);
+}
+
+GEOSGeometry *muster_geos_frame(const GEOSGeometry *geometry, double border)
+{
+    muster_point low = {0}, high = {0};
+    GEOSGeom_getExtent_r(muster_geos(), geometry, &low.x, &low.y, &high.x, &high.y);
+    return GEOSGeom_createRectangle_r(muster_geos(), low.x - border, low.y - border,
+                                      high.x + border, high.y + border);
 }

@@ -1,8 +1,12 @@
 #include "world/geometry/shapes.h"
 
 #include "kernels/routes/mesh.h"
+#include "world/geometry/piecewise.h"
 
 enum { MOST_HOLES_AT_ONCE = 1000, MOST_ATTEMPTS = 4 };
+
+/* How far shrinking may move a wall, in distances. A mitre between two chords comes to 1.045. */
+static const double REACH = 1.1;
 
 static int subtract_origin(double *x, double *y, void *context)
 {
@@ -62,12 +66,24 @@ static int count_holes(const GEOSGeometry *shape)
 {
     GEOSContextHandle_t geos = muster_geos();
     int count = 0;
-    for (int i = 0; i < GEOSGetNumGeometries_r(geos, shape); i++)
-        count += GEOSGetNumInteriorRings_r(geos, GEOSGetGeometryN_r(geos, shape, i));
+    for (int i = 0; i < GEOSGetNumGeometries_r(geos, shape); i++) {
+        const GEOSGeometry *part = GEOSGetGeometryN_r(geos, shape, i);
+        count += muster_geos_is_polygon(part) ? GEOSGetNumInteriorRings_r(geos, part) : 0;
+    }
     return count;
 }
 
-/* The time that GEOS takes grows with the square of the holes, so many are dealt with in halves.
+static GEOSGeometry *apply(muster_reshape_fn *reshape, const void *context, double reach,
+                           const GEOSGeometry *shape)
+{
+    if (!shape)
+        return NULL;
+    return count_holes(shape) <= MOST_HOLES_AT_ONCE
+               ? reshape(shape, context)
+               : muster_shape_piecewise(shape, reach, reshape, context);
+}
+
+/* Many holes that are too close to be taken apart are dealt with in halves.
  * The shape need only be right as far beyond the bounds as the border. */
 static GEOSGeometry *shrink_within(grow_fn *grow, const GEOSGeometry *shape, double distance,
                                    box bounds)
@@ -100,7 +116,7 @@ static GEOSGeometry *shrink_within(grow_fn *grow, const GEOSGeometry *shape, dou
 
 static GEOSGeometry *shrink_once(grow_fn *grow, const GEOSGeometry *shape, double distance)
 {
-    if (!shape || count_holes(shape) <= MOST_HOLES_AT_ONCE)
+    if (count_holes(shape) <= MOST_HOLES_AT_ONCE)
         return grow(shape, -distance);
     box bounds = {{0}, {0}};
     GEOSGeom_getExtent_r(muster_geos(), shape, &bounds.low[0], &bounds.low[1], &bounds.high[0],
@@ -119,13 +135,19 @@ static bool meets_walls(const GEOSGeometry *shrunk, const GEOSGeometry *shape)
     return meets;
 }
 
+typedef struct {
+    grow_fn *grow;
+    double distance;
+} shrinking;
+
 /* Where walls are exactly twice the distance apart, GEOS 3.11 now and then loses a hole without a
  * word. A slightly larger distance avoids that. */
-static GEOSGeometry *shrink(grow_fn *grow, const GEOSGeometry *shape, double distance)
+static GEOSGeometry *shrink(const GEOSGeometry *shape, const void *context)
 {
+    const shrinking *how = context;
     const double nudge_m = 1e-6;
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        GEOSGeometry *shrunk = shrink_once(grow, shape, distance + attempt * nudge_m);
+        GEOSGeometry *shrunk = shrink_once(how->grow, shape, how->distance + attempt * nudge_m);
         if (!shrunk || !meets_walls(shrunk, shape))
             return shrunk;
         muster_geos_destroy(shrunk);
@@ -136,12 +158,12 @@ static GEOSGeometry *shrink(grow_fn *grow, const GEOSGeometry *shape, double dis
 
 GEOSGeometry *muster_shape_shrink(const GEOSGeometry *shape, double distance)
 {
-    return shrink(muster_shape_grow, shape, distance);
+    return apply(shrink, &(shrinking){muster_shape_grow, distance}, REACH * distance, shape);
 }
 
 GEOSGeometry *muster_shape_shrink_fully(const GEOSGeometry *shape, double distance)
 {
-    return shrink(muster_shape_grow_fully, shape, distance);
+    return apply(shrink, &(shrinking){muster_shape_grow_fully, distance}, REACH * distance, shape);
 }
 
 static muster_vec2 corner_of(const GEOSCoordSequence *corners, unsigned index)
@@ -196,12 +218,15 @@ void muster_shape_trace(const GEOSGeometry *shape, muster_outline *outline)
     trace(shape, true, outline);
 }
 
+static GEOSGeometry *snap(const GEOSGeometry *shape, const void *step)
+{
+    return GEOSGeom_setPrecision_r(muster_geos(), shape, *(const double *)step, 0);
+}
+
 bool muster_shape_trace_on_grid(const GEOSGeometry *shape, muster_outline *outline)
 {
-    if (!shape)
-        return false;
-    GEOSGeometry *snapped =
-        GEOSGeom_setPrecision_r(muster_geos(), shape, 1.0 / MUSTER_MESH_STEPS_PER_M, 0);
+    const double step_m = 1.0 / MUSTER_MESH_STEPS_PER_M;
+    GEOSGeometry *snapped = apply(snap, &step_m, 2 * step_m, shape);
     if (!snapped)
         return false;
     trace(snapped, false, outline);
