@@ -65,37 +65,48 @@ static run begin(muster_bend_search *search)
     searcher->nodes[start] = origin;
     if (search->start.corner != NONE)
         searcher->nodes[search->start.corner] = origin;
-    enqueue(searcher, start, 0.0);
     return (run){
         .search = search, .navmesh = search->navmesh, .searcher = searcher, .start = start};
 }
 
+/* Of the whole way through a bend that has just been reached. */
 static inline double estimate(const run *self, uint32_t bend)
 {
+    muster_bend_node *node = &self->searcher->nodes[bend];
     if (!self->goal)
-        return 0.0;
+        return node->cost;
     double straight = distance(self->navmesh->corners[bend], self->goal->at);
     if (!self->bearings)
-        return straight;
+        return node->cost + straight;
     double bound = muster_landmarks_bound(self->search->sightlines, self->bearings, bend);
-    return bound > straight ? bound : straight;
+    node->is_hidden = bound > straight;
+    return node->cost + (bound > straight ? bound : straight);
 }
 
-static inline void relax(const run *self, uint32_t parent, muster_point from, uint32_t bend)
+/* Returns the bend's node, if this way to it is the shortest so far. */
+static inline muster_bend_node *improve(const run *self, uint32_t parent, muster_point from,
+                                        uint32_t bend)
 {
     muster_navmesh_searcher *searcher = self->searcher;
     muster_bend_node *node = &searcher->nodes[bend];
     double cost = searcher->nodes[parent].cost + distance(from, self->navmesh->corners[bend]);
     if (node->generation == searcher->generation && cost > node->cost - LEAST_GAIN_M)
-        return;
-    muster_hand hand = hand_past(self->navmesh, bend, from);
+        return NULL;
     *node = (muster_bend_node){.cost = cost,
                                .key = -1.0,
                                .parent = parent == self->start ? NONE : parent,
-                               .generation = searcher->generation,
-                               .hand = (uint8_t)hand};
-    if (hand != NEITHER)
-        enqueue(searcher, bend, cost + estimate(self, bend));
+                               .generation = searcher->generation};
+    return node;
+}
+
+static inline void relax(const run *self, uint32_t parent, muster_point from, uint32_t bend)
+{
+    muster_bend_node *node = improve(self, parent, from, bend);
+    if (!node)
+        return;
+    node->hand = (uint8_t)hand_past(self->navmesh, bend, from);
+    if (node->hand != NEITHER)
+        enqueue(self->searcher, bend, estimate(self, bend));
 }
 
 /* The shortest way from a point to the goal that touches a side, if there were no walls. */
@@ -133,26 +144,76 @@ static void explore(const run *self, uint32_t index)
     enqueue(self->searcher, index, node->cost + least);
 }
 
-static void recall(const run *self, uint32_t bend, muster_hand hand, muster_point ahead)
+/* From where the search came to a bend. */
+static muster_point origin_of(const run *self, uint32_t bend)
+{
+    const uint32_t parent = self->searcher->nodes[bend].parent;
+    return parent == NONE ? self->search->start.at : self->navmesh->corners[parent];
+}
+
+static void recall_dead_ends(const run *self, uint32_t bend, muster_hand hand)
 {
     const muster_sightlines *sightlines = self->search->sightlines;
     const muster_point *corners = self->navmesh->corners, at = corners[bend];
-    muster_outlook outlook = sightlines->outlooks[bend][hand];
-    for (uint32_t i = outlook.first; i < (self->goal ? outlook.dead_ends : outlook.end); i++) {
-        uint32_t next = sightlines->bends.items[i];
+    const muster_point ahead = towards(origin_of(self, bend), at);
+    const muster_outlook outlook = sightlines->outlooks[bend][hand];
+    for (uint32_t i = outlook.dead_ends; i < outlook.end; i++) {
+        uint32_t next = sightlines->lines.items[i].bend;
         if (opening(hand, towards(at, corners[next]), ahead) >= 0.0)
-            relax(self, bend, at, next);
+            improve(self, bend, at, next);
     }
 }
 
-/* The landmarks can tell that a wall is in the way, which saves looking. */
-static bool wraps_to_goal(const run *self, uint32_t bend, muster_hand hand, muster_point ahead)
+/* Goes on from a bend along its sightlines, and returns the node to visit next. That is mostly one
+ * of these, which then need not pass through the heap. */
+static uint32_t recall(const run *self, uint32_t bend)
+{
+    const muster_sightlines *sightlines = self->search->sightlines;
+    muster_navmesh_searcher *searcher = self->searcher;
+    const muster_bend_node *own = &searcher->nodes[bend];
+    const muster_point at = self->navmesh->corners[bend];
+    const uint32_t first = sightlines->outlooks[bend][own->hand].first;
+    const uint32_t count = own->parent != NONE
+                               ? own->onward
+                               : muster_sightlines_onward(sightlines, self->navmesh,
+                                                          self->search->start.at, bend, own->hand);
+    if (!self->goal)
+        recall_dead_ends(self, bend, own->hand);
+
+    muster_heap_entry best = {INFINITY, NONE};
+    for (uint32_t i = first; i < first + count; i++) {
+        const muster_sightline line = sightlines->lines.items[i];
+        muster_bend_node *node = improve(self, bend, at, line.bend);
+        if (!node)
+            continue;
+        node->hand = line.hand;
+        node->onward = line.onward;
+        muster_heap_entry entry = {estimate(self, line.bend), line.bend};
+        if (line.onward == 0 && node->is_hidden)
+            continue;
+        if (entry.key < best.key) {
+            const muster_heap_entry beaten = best;
+            best = entry;
+            entry = beaten;
+        }
+        if (entry.value != NONE)
+            enqueue(searcher, entry.value, entry.key);
+    }
+    if (best.value == NONE)
+        return dequeue(searcher);
+    if (searcher->open.count == 0 || best.key < searcher->open.items[0].key)
+        return best.value;
+    enqueue(searcher, best.value, best.key);
+    return dequeue(searcher);
+}
+
+static bool wraps_to_goal(const run *self, uint32_t bend, muster_hand hand)
 {
     const muster_navmesh *navmesh = self->navmesh;
     muster_point at = navmesh->corners[bend], way = towards(at, self->goal->at);
     muster_point wall = towards(at, navmesh->corners[navmesh->fans[bend].wall_ends[hand]]);
-    return opening(hand, wall, way) >= 0.0 && opening(hand, way, ahead) >= 0.0 &&
-           estimate(self, bend) <= distance(at, self->goal->at) &&
+    return opening(hand, wall, way) >= 0.0 &&
+           opening(hand, way, towards(origin_of(self, bend), at)) >= 0.0 &&
            muster_eye_sees(navmesh, muster_eye_on(navmesh, bend), *self->goal,
                            &self->search->allowance);
 }
@@ -161,26 +222,23 @@ static bool wraps_to_goal(const run *self, uint32_t bend, muster_hand hand, must
 static uint32_t advance(const run *self)
 {
     muster_bend_search *search = self->search;
-    const muster_navmesh *navmesh = self->navmesh;
-    for (uint32_t index; search->allowance > 0 && (index = dequeue(self->searcher)) != NONE;) {
+    muster_view *view = &self->searcher->view;
+    for (uint32_t index = self->start; search->allowance > 0 && index != NONE;) {
         search->allowance--;
-        if (index == self->start) {
-            muster_view_around(&self->searcher->view, navmesh, search->start);
-            explore(self, index);
-            continue;
-        }
         const muster_bend_node *node = &self->searcher->nodes[index];
-        muster_point from =
-            node->parent == NONE ? search->start.at : navmesh->corners[node->parent];
-        muster_point ahead = towards(from, navmesh->corners[index]);
-        if (self->goal && node->looks == 0 && wraps_to_goal(self, index, node->hand, ahead))
+        if (index == self->start) {
+            muster_view_around(view, self->navmesh, search->start);
+        } else if (self->goal && node->looks == 0 && !node->is_hidden &&
+                   wraps_to_goal(self, index, node->hand)) {
             return index;
-        if (search->sightlines) {
-            recall(self, index, node->hand, ahead);
+        } else if (search->sightlines) {
+            index = recall(self, index);
+            continue;
         } else {
-            muster_view_past(&self->searcher->view, navmesh, index, from, node->hand);
-            explore(self, index);
+            muster_view_past(view, self->navmesh, index, origin_of(self, index), node->hand);
         }
+        explore(self, index);
+        index = dequeue(self->searcher);
     }
     return NONE;
 }

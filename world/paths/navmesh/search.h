@@ -12,8 +12,10 @@ typedef struct {
     double key;      /* Of its entry in the heap that counts, or negative if none does. */
     uint32_t parent; /* NONE for the start. */
     uint32_t generation;
-    uint8_t hand;  /* Which way it turns. */
-    uint8_t looks; /* How often its view has been cut short. */
+    uint32_t onward; /* That of the sightline it was reached by, if any. */
+    bool is_hidden;  /* From the goal, as the landmarks tell. */
+    uint8_t hand;    /* Which way it turns. */
+    uint8_t looks;   /* How often its view has been cut short. */
 } muster_bend_node;
 
 struct muster_navmesh_searcher {

@@ -144,34 +144,74 @@ void muster_view_past(muster_view *view, const muster_navmesh *navmesh, uint32_t
     }
 }
 
+/* Which way a window splits is too hard to predict. So both parts are written, and then counted or
+ * not. */
+static inline void look_through(muster_view *view, const muster_navmesh *navmesh,
+                                const muster_window *window, bool keeps_walls)
+{
+    const muster_beyond beyond = navmesh->beyond[window->side];
+    const muster_point rays[] = {window->bounds[RIGHT],
+                                 towards(view->from, navmesh->corners[beyond.apex]),
+                                 window->bounds[LEFT]};
+    const bool has_right = cross(rays[0], rays[1]) > 0.0;
+    const bool has_left = !has_right | (cross(rays[1], rays[2]) > 0.0);
+    view->bends.items[view->bends.count] = beyond.apex;
+    view->bends.count += has_right & has_left & navmesh->is_bend[beyond.apex];
+    view->windows.items[view->windows.count] =
+        (muster_window){{rays[0], rays[2 - has_left]}, beyond.sides[RIGHT]};
+    view->windows.count += has_right & (keeps_walls | !side_is_wall(navmesh, beyond.sides[RIGHT]));
+    view->windows.items[view->windows.count] =
+        (muster_window){{rays[has_right], rays[2]}, beyond.sides[LEFT]};
+    view->windows.count += has_left & (keeps_walls | !side_is_wall(navmesh, beyond.sides[LEFT]));
+}
+
+/* For what shows through so many more windows. */
+static void make_room(muster_view *view, size_t windows)
+{
+    view->bends.items = muster_reserve(view->bends.items, &view->bends.capacity,
+                                       view->bends.count + windows, sizeof *view->bends.items);
+    view->windows.items =
+        muster_reserve(view->windows.items, &view->windows.capacity,
+                       view->windows.count + 2 * windows, sizeof *view->windows.items);
+}
+
 void muster_view_look_through(muster_view *view, const muster_navmesh *navmesh,
                               muster_window window)
 {
-    const muster_beyond *beyond = &navmesh->beyond[window.side];
-    muster_point right = window.bounds[RIGHT], left = window.bounds[LEFT];
-    muster_point apex = towards(view->from, navmesh->corners[beyond->apex]);
-    if (cross(right, apex) <= 0.0) {
-        add_window(view, beyond->sides[LEFT], right, left);
-    } else if (cross(apex, left) <= 0.0) {
-        add_window(view, beyond->sides[RIGHT], right, left);
-    } else {
-        notice(view, navmesh, beyond->apex);
-        add_window(view, beyond->sides[RIGHT], right, apex);
-        add_window(view, beyond->sides[LEFT], apex, left);
+    make_room(view, 1);
+    look_through(view, navmesh, &window, true);
+}
+
+/* Returns how many it looked through. Works on a copy of the view, which stays in registers. */
+static uint64_t spread_some(muster_view *view, const muster_navmesh *navmesh, uint64_t most)
+{
+    make_room(view, most);
+    muster_view copy = *view;
+    uint64_t looks = 0;
+    for (; copy.passed < copy.windows.count; copy.passed++) {
+        const muster_window *window = &copy.windows.items[copy.passed];
+        if (side_is_wall(navmesh, window->side))
+            continue;
+        if (looks == most)
+            break;
+        looks++;
+        look_through(&copy, navmesh, window, false);
     }
+    *view = copy;
+    return looks;
 }
 
 bool muster_view_spread(muster_view *view, const muster_navmesh *navmesh, uint64_t most,
                         uint64_t *allowance)
 {
-    for (; view->passed < view->windows.count; view->passed++) {
-        if (side_is_wall(navmesh, view->windows.items[view->passed].side))
-            continue;
-        if (!spend(&most) || !spend(allowance))
-            return false;
-        muster_view_look_through(view, navmesh, view->windows.items[view->passed]);
-    }
-    return true;
+    const uint64_t at_once = 256;
+    uint64_t left = most < *allowance ? most : *allowance;
+    do {
+        const uint64_t looks = spread_some(view, navmesh, left < at_once ? left : at_once);
+        left -= looks;
+        *allowance -= looks;
+    } while (left > 0 && view->passed < view->windows.count);
+    return view->passed == view->windows.count;
 }
 
 void muster_view_release(muster_view *view)

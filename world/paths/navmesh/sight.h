@@ -46,7 +46,8 @@ void muster_view_past(muster_view *view, const muster_navmesh *navmesh, uint32_t
 /* Adds what shows through one window, which must not be a wall. */
 void muster_view_look_through(muster_view *view, const muster_navmesh *navmesh,
                               muster_window window);
-/* Looks through up to `most` more windows. Returns whether the view is complete. */
+/* Looks through up to `most` more windows. Returns whether the view is complete. Those that it
+ * finds on walls are left out. */
 bool muster_view_spread(muster_view *view, const muster_navmesh *navmesh, uint64_t most,
                         uint64_t *allowance);
 void muster_view_release(muster_view *view);

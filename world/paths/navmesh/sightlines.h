@@ -12,18 +12,30 @@ typedef struct {
     float to[LANDMARK_COUNT];
 } muster_ranges;
 
-/* The bends that a path may go to from a bend, on one hand, as offsets into `bends`. It cannot go
- * on from those after `dead_ends`, which only a search for every bend needs. */
+/* A step from one bend to the next. */
+typedef struct {
+    uint32_t bend;
+    uint32_t hand : 2;    /* Which way a path turns there. */
+    uint32_t onward : 30; /* How many lines of the outlook on that hand keep it taut. */
+} muster_sightline;
+
+/* The lines from a bend on one hand, as offsets into `lines`, from the wall outwards. A path cannot
+ * go on from those after `dead_ends`, which only a search for every bend needs. */
 typedef struct {
     uint32_t first, dead_ends, end;
 } muster_outlook;
 
 struct muster_sightlines {
     muster_outlook (*outlooks)[2]; /* By corner and hand. */
-    MUSTER_ARRAY(uint32_t) bends;
+    MUSTER_ARRAY(muster_sightline) lines;
     muster_ranges *ranges; /* By corner. */
     float rounding;        /* More than floats can be off in a sum of ranges. */
 };
+
+/* What a line to the bend from that point would have as `onward`. */
+uint32_t muster_sightlines_onward(const muster_sightlines *sightlines,
+                                  const muster_navmesh *navmesh, muster_point from, uint32_t bend,
+                                  muster_hand hand);
 
 /* What is known of a goal's ranges. */
 typedef struct {
