@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "kernels/cpu/simd.h"
+
+enum { RANK = 16 }; /* So many ids move up as one, if none of them is vacant. */
 
 typedef struct {
     muster_lineup *lineup;
@@ -16,28 +19,50 @@ static void place_by_id(muster_word *restrict by_id, uint32_t id_count, const mu
 {
     const uint32_t *id = rows->id, *activity = rows->activity;
     memset(by_id, 0xFF, id_count * sizeof *by_id);
+#pragma GCC unroll 4
     for (size_t row = 0, count = rows->count; row < count; row++)
         if (activity[row] != MUSTER_GONE)
-            by_id[id[row]] = column[row] - (column[row] == MUSTER_VACANT);
+            by_id[id[row]] = column[row] < MUSTER_VACANT - 1 ? column[row] : MUSTER_VACANT - 1;
 }
 
-/* Returns how many are left, and lists them in `ids` unless that is NULL. */
-static uint32_t close_ranks(muster_word *to, const muster_word *by_id, uint32_t id_count,
-                            uint32_t *restrict ids)
+static bool has_vacancy(const muster_word *words)
 {
-    size_t count = 0;
-    for (uint32_t id = 0; id < id_count; id++) {
-        const uint32_t word = by_id[id];
-        to[count] = word;
-        if (ids)
-            ids[count] = id;
-        count += word != MUSTER_VACANT;
-    }
-    return (uint32_t)count;
+    uint32_t found = 0;
+    MUSTER_EACH_LANE (i, RANK)
+        found |= 0u - (words[i] == MUSTER_VACANT);
+    return found;
 }
 
-/* Neighbouring rows have ids from anywhere, so threads that shared an axis would fight over it. */
-static void axis_task(void *context, uint32_t axis, uint32_t worker)
+/* Moves those from `id` to `end` up to row `count`, and returns the new count. It lists them in
+ * `ids` unless that is NULL. A vacancy at the end spoils the row that follows. */
+MUSTER_FN size_t close_ranks(muster_word *to, uint32_t *restrict ids, size_t count,
+                             const muster_word *by_id, size_t id, size_t end)
+{
+    while (id < end) {
+        if (id + RANK <= end && !has_vacancy(by_id + id)) {
+            muster_word rank[RANK];
+            memcpy(rank, by_id + id, sizeof rank);
+            memcpy(to + count, rank, sizeof rank);
+            for (uint32_t i = 0; ids && i < RANK; i++)
+                ids[count + i] = (uint32_t)id + i;
+            count += RANK;
+            id += RANK;
+            continue;
+        }
+        for (const size_t last = id + RANK < end ? id + RANK : end; id < last; id++) {
+            const uint32_t word = by_id[id];
+            to[count] = word;
+            if (ids)
+                ids[count] = (uint32_t)id;
+            count += word != MUSTER_VACANT;
+        }
+    }
+    return count;
+}
+
+/* Neighbouring rows have ids from anywhere, so threads that shared an axis would fight over it.
+ * Each axis lists half of the ids. */
+static void line_up_task(void *context, uint32_t axis, uint32_t worker)
 {
     (void)worker;
     const job *self = context;
@@ -48,10 +73,13 @@ static void axis_task(void *context, uint32_t axis, uint32_t worker)
     if (self->rows)
         place_by_id(to, id_count, self->rows,
                     muster_rows_column(self->rows, axis == 0 ? MUSTER_COLUMN_x : MUSTER_COLUMN_y));
+    size_t half = id_count / 2;
+    while (half > 0 && by_id[half - 1] == MUSTER_VACANT)
+        half--;
+    size_t count = close_ranks(to, axis == 0 ? lineup->id : NULL, 0, by_id, 0, half);
+    count = close_ranks(to, axis == 0 ? NULL : lineup->id, count, by_id, half, id_count);
     if (axis == 0)
-        lineup->count = close_ranks(to, by_id, id_count, lineup->id);
-    else
-        close_ranks(to, by_id, id_count, NULL);
+        lineup->count = (uint32_t)count;
 }
 
 static void form(job self, muster_pool *pool)
@@ -61,7 +89,7 @@ static void form(job self, muster_pool *pool)
     lineup->id = muster_resize(lineup->id, id_count, sizeof *lineup->id);
     lineup->x = muster_resize(lineup->x, id_count, sizeof *lineup->x);
     lineup->y = muster_resize(lineup->y, id_count, sizeof *lineup->y);
-    muster_pool_run(muster_pool_for_rows(pool, id_count), axis_task, &self, 2);
+    muster_pool_run(muster_pool_for_rows(pool, id_count), line_up_task, &self, 2);
     lineup->is_current = false; /* Only the crowd can tell. */
 }
 

@@ -1,6 +1,7 @@
 /* A back end's sort, survey and move, against loops over all pairs and all walls. */
 #include "kernels/cpu/cpu.h"
 #include "kernels/crowd.h"
+#include "kernels/lineup.h"
 #include "tests/unit/kernels/plans.h"
 #include "tests/unit/kernels/probe.h"
 
@@ -297,10 +298,39 @@ START_TEST(collisions_count_the_pairs_that_come_to_overlap)
 }
 END_TEST
 
+START_TEST(a_lineup_has_all_who_are_present_by_rising_id)
+{
+    enum { IDS = 9001, STRIDE = 4001 }; /* Enough for two threads; it visits every id. */
+    uint64_t seed = (uint64_t)_i;
+    const double share_gone = (const double[]){0, 0.01, 0.5, 0.99, 1}[_i];
+    static bool is_present[IDS];
+    muster_rows rows = muster_rows_create(IDS, 0);
+    for (uint32_t row = 0, id = 0; row < IDS; row++, id = (id + STRIDE) % IDS) {
+        is_present[id] = unit_random(&seed, 0, 1) >= share_gone;
+        rows.id[row] = id;
+        rows.activity[row] = is_present[id] ? MUSTER_WALKING : MUSTER_GONE;
+        rows.x[row] = (float)id;
+        rows.y[row] = -(float)id;
+    }
+    muster_pool *pool = muster_pool_create(2);
+    muster_lineup all = {0};
+    muster_lineup_form(&all, &rows, IDS, pool);
+    uint32_t count = 0, right = 0;
+    for (uint32_t id = 0; id < IDS; count += is_present[id++])
+        right += is_present[id] && all.id[count] == id && all.x[count] == (float)id &&
+                 all.y[count] == -(float)id;
+    ck_assert(all.count == count && right == count);
+    muster_lineup_release(&all);
+    muster_pool_destroy(pool);
+    muster_rows_release(&rows);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, agents_are_shown_all_in_range_that_no_wall_hides, 0, PLAN_VARIETY);
     tcase_add_loop_test(tests, a_gang_is_shown_the_nearest_of_them_in_order, 0, PLAN_VARIETY);
+    tcase_add_loop_test(tests, a_lineup_has_all_who_are_present_by_rising_id, 0, 5);
     tcase_add_test(tests, a_sort_on_several_threads_shows_the_same);
     tcase_add_loop_test(tests, walls_stop_every_body_at_its_radius, 0, PLAN_VARIETY);
     tcase_add_loop_test(tests, collisions_count_the_pairs_that_come_to_overlap, 0,
