@@ -36,6 +36,16 @@ size_t muster_chunk_writer_size(const muster_chunk_writer *writer);
 muster_status muster_chunk_writer_pack(const muster_chunk_writer *writer, uint8_t **bytes,
                                        size_t *size, muster_error *error);
 
+/* Takes a chunk's bytes bit by bit, in order, on any of the pool's threads. */
+typedef struct {
+    muster_status (*take)(void *context, const void *bytes, size_t size, muster_error *error);
+    void *context;
+} muster_chunk_sink;
+
+/* The same chunk, without holding it all. Nothing more is given to a sink that has failed. */
+muster_status muster_chunk_writer_pour(const muster_chunk_writer *writer, muster_chunk_sink sink,
+                                       muster_error *error);
+
 /* Agent id[i] stands at origin_x + x[i] / MUSTER_CHUNK_UNITS_PER_M, and likewise for y. */
 typedef struct {
     uint64_t number; /* Frame 0 is time 0. */

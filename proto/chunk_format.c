@@ -25,59 +25,59 @@ bool muster_predictor_reserve(muster_predictor *predictor, size_t count)
     return true;
 }
 
-static void move_rows(muster_predictor *predictor, size_t to, size_t from, size_t count)
+static void remove_rows(uint32_t *column, size_t count, const muster_numbers *left)
 {
-    muster_numbers *columns[] = {COLUMNS(predictor), NULL};
-    for (muster_numbers **column = columns; count > 0 && *column; column++)
-        memmove((*column)->items + to, (*column)->items + from, count * sizeof(uint32_t));
-}
-
-static void remove_rows(muster_predictor *predictor)
-{
-    const muster_numbers *left = &predictor->left;
     for (size_t i = 0; i < left->count; i++) {
         size_t from = left->items[i] + (size_t)1;
-        size_t end = i + 1 < left->count ? left->items[i + 1] : predictor->count;
-        move_rows(predictor, from - i - 1, from, end - from);
+        size_t end = i + 1 < left->count ? left->items[i + 1] : count;
+        memmove(column + from - i - 1, column + from, (end - from) * sizeof *column);
     }
-    predictor->count -= left->count;
+}
+
+/* `count` includes the new rows, which are zeroed. */
+static void insert_rows(uint32_t *column, size_t count, const muster_numbers *came)
+{
+    for (size_t i = came->count, end = count; i-- > 0; end = came->items[i]) {
+        const size_t row = came->items[i];
+        if (row + 1 < end)
+            memmove(column + row + 1, column + row - i, (end - row - 1) * sizeof *column);
+        column[row] = 0;
+    }
 }
 
 /* Merges from the back, where newcomers nearly always belong. */
-static bool insert_rows(muster_predictor *predictor)
+bool muster_predictor_begin(muster_predictor *predictor)
 {
     uint32_t *id = predictor->id.items, *came = predictor->came.items;
-    size_t unmoved = predictor->count;
-    for (size_t i = predictor->came.count; i-- > 0;) {
-        size_t end = unmoved;
-        while (unmoved > 0 && id[unmoved - 1] > came[i])
-            unmoved--;
+    remove_rows(id, predictor->count, &predictor->left);
+    predictor->count -= predictor->left.count;
+    for (size_t i = predictor->came.count, unmoved = predictor->count; i-- > 0;) {
+        for (; unmoved > 0 && id[unmoved - 1] > came[i]; unmoved--)
+            id[unmoved + i] = id[unmoved - 1];
         if (unmoved > 0 && id[unmoved - 1] == came[i])
             return false;
-        move_rows(predictor, unmoved + i + 1, unmoved, end - unmoved);
-
-        size_t row = unmoved + i;
-        id[row] = came[i];
-        came[i] = (uint32_t)row;
-        for (int axis = 0; axis < 2; axis++)
-            predictor->position[axis].items[row] = predictor->move[axis].items[row] = 0;
+        id[unmoved + i] = came[i];
+        came[i] = (uint32_t)(unmoved + i);
     }
     predictor->count += predictor->came.count;
     return true;
 }
 
-bool muster_predictor_begin(muster_predictor *predictor)
+void muster_predictor_begin_axis(const muster_predictor *predictor, int axis)
 {
-    remove_rows(predictor);
-    return insert_rows(predictor);
+    const size_t count_before = predictor->count - predictor->came.count + predictor->left.count;
+    uint32_t *columns[] = {predictor->position[axis].items, predictor->move[axis].items};
+    for (int i = 0; i < 2; i++) {
+        remove_rows(columns[i], count_before, &predictor->left);
+        insert_rows(columns[i], predictor->count, &predictor->came);
+    }
 }
 
 /* Appearing is not a move that anyone repeats. */
-void muster_predictor_end(muster_predictor *predictor)
+void muster_predictor_end_axis(const muster_predictor *predictor, int axis)
 {
     for (size_t i = 0; i < predictor->came.count; i++)
-        for (int axis = 0; axis < 2; axis++)
-            predictor->move[axis].items[predictor->came.items[i]] = 0;
+        predictor->move[axis].items[predictor->came.items[i]] = 0;
 }
 
 void muster_predictor_release(muster_predictor *predictor)

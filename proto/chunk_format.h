@@ -11,6 +11,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as
 enum {
     MUSTER_CHUNK_FORMAT = 1,
     MUSTER_CHUNK_MAX_BYTES = 1 << 30, /* Before compression. */
+    /* Each piece is compressed by itself. The last is shorter, so that its loss would show. */
+    MUSTER_CHUNK_PIECE_BYTES = 1 << 19,
     MUSTER_CHUNK_MAX_AGENTS = 1 << 25,
     MUSTER_CHUNK_ESCAPE = 0xFF, /* Stands for a surprise that is too large for a byte. */
 };
@@ -45,10 +47,12 @@ typedef struct {
 
 /* Makes room for a frame of `count` agents. False, with nothing changed, if memory ran out. */
 bool muster_predictor_reserve(muster_predictor *predictor, size_t count);
-/* Removes the rows in `left`, and adds those in `came`. False if one of these is already there. */
+/* Removes the ids of the rows in `left`, and adds those in `came`. False if one of these is already
+ * there. */
 bool muster_predictor_begin(muster_predictor *predictor);
-/* Call once the frame's positions and moves are stored. */
-void muster_predictor_end(muster_predictor *predictor);
+/* Call these for each axis, on any thread, before and after its positions and moves are stored. */
+void muster_predictor_begin_axis(const muster_predictor *predictor, int axis);
+void muster_predictor_end_axis(const muster_predictor *predictor, int axis);
 void muster_predictor_release(muster_predictor *predictor);
 
 /* Interleaves negative and positive numbers, so that small ones have zero high bytes. */

@@ -44,6 +44,23 @@ static muster_status check_tag(const void *bytes, size_t size, muster_error *err
     return MUSTER_OK;
 }
 
+/* The size of all pieces before compression, or 0 if they are not as a writer cuts them. */
+static size_t measure_pieces(const uint8_t *packed, size_t size)
+{
+    for (size_t sum = 0; sum <= MUSTER_CHUNK_MAX_BYTES; sum += MUSTER_CHUNK_PIECE_BYTES) {
+        /* zstd's codes for "unknown" and "error" are huge numbers. */
+        const unsigned long long content = ZSTD_getFrameContentSize(packed, size);
+        const size_t piece = ZSTD_findFrameCompressedSize(packed, size);
+        if (content > MUSTER_CHUNK_PIECE_BYTES || piece > size)
+            return 0;
+        if (content < MUSTER_CHUNK_PIECE_BYTES)
+            return piece == size ? sum + content : 0;
+        packed += piece;
+        size -= piece;
+    }
+    return 0;
+}
+
 static bool decompress(muster_chunk_reader *reader, const void *packed, size_t size)
 {
     if (ZSTD_decompress(reader->bytes, reader->size, packed, size) != reader->size)
@@ -60,8 +77,7 @@ muster_status muster_chunk_reader_open(const void *bytes, size_t size, muster_ch
     const uint8_t *packed = (const uint8_t *)bytes + sizeof(muster_chunk_tag);
     size -= sizeof(muster_chunk_tag);
 
-    /* zstd's codes for "unknown" and "error" are huge numbers. */
-    unsigned long long full_size = ZSTD_getFrameContentSize(packed, size);
+    const size_t full_size = measure_pieces(packed, size);
     if (full_size < sizeof(muster_chunk_header) || full_size > MUSTER_CHUNK_MAX_BYTES)
         return DAMAGED(error);
     muster_chunk_reader *opened = malloc(sizeof *opened + full_size);
@@ -153,6 +169,7 @@ static bool take_axis(muster_chunk_reader *reader, int axis)
 
     uint32_t *position = predictor->position[axis].items, *move = predictor->move[axis].items;
     size_t used = 0;
+    muster_predictor_begin_axis(predictor, axis);
     for (size_t i = 0; i < predictor->count; i++) {
         bool escaped = small[i] == MUSTER_CHUNK_ESCAPE;
         if (escaped && used == large->count)
@@ -160,6 +177,7 @@ static bool take_axis(muster_chunk_reader *reader, int axis)
         move[i] += muster_unzigzag(escaped ? large->items[used++] : small[i]);
         position[i] += move[i];
     }
+    muster_predictor_end_axis(predictor, axis);
     return used == large->count;
 }
 
@@ -172,7 +190,6 @@ muster_status muster_chunk_reader_next(muster_chunk_reader *reader,
     MUSTER_TRY(take_roll(reader, error));
     if (!take_axis(reader, 0) || !take_axis(reader, 1))
         return DAMAGED(error);
-    muster_predictor_end(&reader->predictor);
 
     reader->frame = (muster_chunk_frame){
         .number = reader->header.first_frame + reader->frames_read++,

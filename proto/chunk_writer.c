@@ -1,11 +1,10 @@
 #include "proto/chunk.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
 
 #include "proto/chunk_format.h"
+#include "proto/chunk_pieces.h"
 
 struct muster_chunk_writer {
     muster_chunk_header header;
@@ -113,31 +112,54 @@ static void find_who_left_and_came(muster_predictor *predictor, const uint32_t *
         came->items[came->count++] = id[row++];
 }
 
-static void find_surprises(uint32_t *restrict surprise, const float *restrict metres,
-                           uint32_t *restrict position, uint32_t *restrict move, size_t count)
+/* As lrint, which would not vectorise: beside 2^52, a double's lowest bits are whole numbers. */
+static uint32_t to_units(float metres)
+{
+    const double shifted = (double)metres * MUSTER_CHUNK_UNITS_PER_M + 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    return (uint32_t)bits;
+}
+
+__attribute__((always_inline)) static inline void
+find_surprises(uint8_t *restrict small, uint32_t *restrict surprise, const float *restrict metres,
+               uint32_t *restrict position, uint32_t *restrict move, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        double units = (double)metres[i] * MUSTER_CHUNK_UNITS_PER_M;
-        uint32_t now = (uint32_t)(int32_t)(units + copysign(0.5, units));
-        uint32_t moved = now - position[i];
+        const uint32_t now = to_units(metres[i]), moved = now - position[i];
         surprise[i] = muster_zigzag(moved - move[i]);
+        small[i] = (uint8_t)(surprise[i] < MUSTER_CHUNK_ESCAPE ? surprise[i] : MUSTER_CHUNK_ESCAPE);
         position[i] = now;
         move[i] = moved;
     }
 }
 
-/* Stores a byte for each, and returns how many it added to `large`. */
-static size_t split_surprises(uint8_t *restrict small, uint32_t *restrict large,
-                              const uint32_t *restrict surprise, size_t count)
+/* A bit for each of 64 bytes, set if it is the escape. Looks at eight at a time. */
+static uint64_t find_escapes(const uint8_t *small)
 {
-    for (size_t i = 0; i < count; i++)
-        small[i] = (uint8_t)(surprise[i] < MUSTER_CHUNK_ESCAPE ? surprise[i] : MUSTER_CHUNK_ESCAPE);
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) { /* Without a branch to mispredict. */
-        large[found] = surprise[i];
-        found += surprise[i] >= MUSTER_CHUNK_ESCAPE;
+    const uint64_t ones = 0x0101010101010101u, gather_tops = 0x0002040810204081u;
+    uint64_t found = 0;
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t word;
+        memcpy(&word, small + i, sizeof word);
+        const uint64_t tops = ((word & 0x7F * ones) + ones) & word & 0x80 * ones;
+        found |= tops * gather_tops >> 56 << i;
     }
     return found;
+}
+
+/* Returns the end of `large`. */
+static uint32_t *list_large(uint32_t *large, const uint8_t *small, const uint32_t *surprise,
+                            size_t count)
+{
+    size_t i = 0;
+    for (; i + 64 <= count; i += 64)
+        for (uint64_t rest = find_escapes(small + i); rest; rest &= rest - 1)
+            *large++ = surprise[i + (size_t)__builtin_ctzll(rest)];
+    for (; i < count; i++)
+        if (small[i] == MUSTER_CHUNK_ESCAPE)
+            *large++ = surprise[i];
+    return large;
 }
 
 typedef struct {
@@ -146,22 +168,42 @@ typedef struct {
     uint8_t *start[2], *end[2];
 } axes;
 
-static void axis_task(void *context, uint32_t axis, uint32_t worker)
+__attribute__((always_inline)) static inline void put_axis(axes *both, uint32_t axis)
 {
-    (void)worker;
     enum { BLOCK = 512 }; /* Its surprises stay in the nearest cache. */
-    axes *both = context;
     const muster_predictor *predictor = both->predictor;
-    uint32_t surprise[BLOCK], *large = predictor->surprises[axis].items;
-    size_t large_count = 0;
+    uint32_t surprise[BLOCK], *large = predictor->surprises[axis].items, *large_end = large;
+    muster_predictor_begin_axis(predictor, (int)axis);
     for (size_t row = 0; row < predictor->count; row += BLOCK) {
         const size_t count = predictor->count - row < BLOCK ? predictor->count - row : BLOCK;
-        find_surprises(surprise, both->metres[axis] + row, predictor->position[axis].items + row,
-                       predictor->move[axis].items + row, count);
-        large_count +=
-            split_surprises(both->start[axis] + row, large + large_count, surprise, count);
+        uint8_t *small = both->start[axis] + row;
+        find_surprises(small, surprise, both->metres[axis] + row,
+                       predictor->position[axis].items + row, predictor->move[axis].items + row,
+                       count);
+        large_end = list_large(large_end, small, surprise, count);
     }
-    both->end[axis] = put_list(both->start[axis] + predictor->count, large, large_count);
+    muster_predictor_end_axis(predictor, (int)axis);
+    both->end[axis] =
+        put_list(both->start[axis] + predictor->count, large, (size_t)(large_end - large));
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void put_axis_with_avx2(axes *both, uint32_t axis)
+{
+    put_axis(both, axis);
+}
+#endif
+
+static void axis_task(void *both, uint32_t axis, uint32_t worker)
+{
+    (void)worker;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        put_axis_with_avx2(both, axis);
+        return;
+    }
+#endif
+    put_axis(both, axis);
 }
 
 static size_t longest_list(size_t count)
@@ -200,7 +242,6 @@ muster_status muster_chunk_writer_add(muster_chunk_writer *writer, uint32_t coun
     out = put_gaps(out, &predictor->came, scratch);
     muster_predictor_begin(predictor);
     out = put_axes(out, writer, x, y);
-    muster_predictor_end(predictor);
     writer->size = (size_t)(out - writer->bytes);
     return MUSTER_OK;
 }
@@ -210,36 +251,33 @@ size_t muster_chunk_writer_size(const muster_chunk_writer *writer)
     return writer->size;
 }
 
-/* Returns the compressed size, or 0 if memory ran out. */
-static size_t compress(uint8_t *out, size_t capacity, const muster_chunk_writer *writer)
+muster_status muster_chunk_writer_pour(const muster_chunk_writer *writer, muster_chunk_sink sink,
+                                       muster_error *error)
 {
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
-    if (!zstd)
-        return 0;
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, 1);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
-    /* Any number of workers from 1 up gives the same bytes. A zstd without threads refuses them. */
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_nbWorkers,
-                           writer->pool ? (int)muster_pool_size(writer->pool) : 1);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_jobSize, 1 << 20);
-    size_t size = ZSTD_compress2(zstd, out, capacity, writer->bytes, writer->size);
-    ZSTD_freeCCtx(zstd);
-    return ZSTD_isError(size) ? 0 : size;
+    return muster_pieces_pour(writer->bytes, writer->size, writer->pool, sink, error);
+}
+
+static muster_status copy_to_end(void *context, const void *bytes, size_t size, muster_error *error)
+{
+    (void)error;
+    uint8_t **end = (uint8_t **)context;
+    *end = mempcpy(*end, bytes, size);
+    return MUSTER_OK;
 }
 
 muster_status muster_chunk_writer_pack(const muster_chunk_writer *writer, uint8_t **bytes,
                                        size_t *size, muster_error *error)
 {
-    muster_chunk_tag tag = MUSTER_CHUNK_TAG;
-    size_t capacity = ZSTD_compressBound(writer->size);
-    uint8_t *chunk = malloc(sizeof tag + capacity);
-    size_t compressed = chunk ? compress(chunk + sizeof tag, capacity, writer) : 0;
-    if (compressed == 0) {
-        free(chunk);
+    uint8_t *chunk = malloc(muster_pieces_bound(writer->size)), *end = chunk;
+    if (!chunk)
         return muster_fail(error, MUSTER_FAILED, "out of memory for the recording");
+    const muster_status status =
+        muster_chunk_writer_pour(writer, (muster_chunk_sink){copy_to_end, (void *)&end}, error);
+    if (status != MUSTER_OK) {
+        free(chunk);
+        return status;
     }
-    memcpy(chunk, &tag, sizeof tag);
     *bytes = chunk;
-    *size = sizeof tag + compressed;
+    *size = (size_t)(end - chunk);
     return MUSTER_OK;
 }

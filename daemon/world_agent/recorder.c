@@ -150,14 +150,8 @@ static size_t first_unstored_floor(const muster_recorder *recorder)
 
 static muster_status store_round(muster_recorder *recorder, muster_error *error)
 {
-    for (size_t floor = first_unstored_floor(recorder); floor < recorder->floor_count; floor++) {
-        uint8_t *bytes;
-        size_t size;
-        MUSTER_TRY(muster_chunk_writer_pack(recorder->growing[floor], &bytes, &size, error));
-        muster_status status = muster_spool_append(recorder->spool, bytes, size, error);
-        free(bytes);
-        MUSTER_TRY(status);
-    }
+    for (size_t floor = first_unstored_floor(recorder); floor < recorder->floor_count; floor++)
+        MUSTER_TRY(muster_spool_append(recorder->spool, recorder->growing[floor], error));
     for (size_t floor = 0; floor < recorder->floor_count; floor++)
         muster_chunk_writer_restart(recorder->growing[floor], present_frame(recorder));
     recorder->growing_frames = 0;

@@ -59,21 +59,38 @@ void muster_spool_destroy(muster_spool *spool)
     free(spool);
 }
 
-muster_status muster_spool_append(muster_spool *spool, const uint8_t *bytes, size_t size,
+typedef struct {
+    const muster_spool *spool;
+    off_t end;
+} appending;
+
+static muster_status write_at_end(void *context, const void *bytes, size_t size,
+                                  muster_error *error)
+{
+    appending *to = context;
+    for (const char *rest = bytes, *end = rest + size; rest < end;) {
+        const ssize_t written = pwrite(to->spool->fd, rest, (size_t)(end - rest), to->end);
+        if (written < 0)
+            return fail_to_write(to->spool->folder, error);
+        rest += written;
+        to->end += written;
+    }
+    return MUSTER_OK;
+}
+
+muster_status muster_spool_append(muster_spool *spool, const muster_chunk_writer *chunk,
                                   muster_error *error)
 {
     if (spool->file) {
-        MUSTER_PUSH(spool->unstored, (ProtobufCBinaryData){size, muster_copy(bytes, size, 1)});
+        ProtobufCBinaryData packed;
+        MUSTER_TRY(muster_chunk_writer_pack(chunk, &packed.data, &packed.len, error));
+        packed.data = muster_resize(packed.data, packed.len, 1);
+        MUSTER_PUSH(spool->unstored, packed);
         return MUSTER_OK;
     }
-    off_t start = spool->bounds.items[muster_spool_count(spool)];
-    for (size_t done = 0; done < size;) {
-        ssize_t written = pwrite(spool->fd, bytes + done, size - done, start + (off_t)done);
-        if (written < 0)
-            return fail_to_write(spool->folder, error);
-        done += (size_t)written;
-    }
-    MUSTER_PUSH(spool->bounds, start + (off_t)size);
+    appending to = {spool, spool->bounds.items[muster_spool_count(spool)]};
+    MUSTER_TRY(muster_chunk_writer_pour(chunk, (muster_chunk_sink){write_at_end, &to}, error));
+    MUSTER_PUSH(spool->bounds, to.end);
     return MUSTER_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/sql/database.h"
 #include "daemon/mail/answer.h"
+#include "proto/chunk.h"
 
 typedef struct muster_spool muster_spool;
 
@@ -15,7 +16,7 @@ muster_spool *muster_spool_in_file(database *file, size_t count);
 void muster_spool_destroy(muster_spool *spool);
 
 /* On failure the list is as it was. */
-muster_status muster_spool_append(muster_spool *spool, const uint8_t *bytes, size_t size,
+muster_status muster_spool_append(muster_spool *spool, const muster_chunk_writer *chunk,
                                   muster_error *error);
 
 size_t muster_spool_count(const muster_spool *spool);

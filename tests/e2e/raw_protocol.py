@@ -226,10 +226,14 @@ def people_in(frame):
 
 def decompress(packed):
     zstd = ctypes.CDLL("libzstd.so.1")
-    source = (packed, ctypes.c_size_t(len(packed)))
-    out = ctypes.create_string_buffer(zstd.ZSTD_getFrameContentSize(*source))
-    assert zstd.ZSTD_decompress(out, ctypes.c_size_t(len(out)), *source) == len(out)
-    return out.raw
+    pieces = []
+    while packed:
+        size = zstd.ZSTD_findFrameCompressedSize(packed, ctypes.c_size_t(len(packed)))
+        source, packed = (packed, ctypes.c_size_t(size)), packed[size:]
+        out = ctypes.create_string_buffer(zstd.ZSTD_getFrameContentSize(*source))
+        assert zstd.ZSTD_decompress(out, ctypes.c_size_t(len(out)), *source) == len(out)
+        pieces.append(out.raw)
+    return b"".join(pieces)
 
 
 def read_list(data):

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "proto/chunk.h"
+#include "proto/chunk_format.h"
 #include "tests/unit/unit.h"
 
 enum { PEOPLE = 200, FRAMES = 40, TAG_BYTES = 4, MANY = 50000 };
@@ -64,8 +65,8 @@ static bool frames_agree(const muster_chunk_frame *read, const frame *written)
     bool same = read->count == written->count && read->origin_x == 512345.678 &&
                 read->origin_y == -6543210.987;
     for (uint32_t i = 0; same && i < read->count; i++)
-        same = read->id[i] == written->id[i] && read->x[i] == lround(written->x[i] * 1e4) &&
-               read->y[i] == lround(written->y[i] * 1e4);
+        same = read->id[i] == written->id[i] && read->x[i] == lrint(written->x[i] * 1e4) &&
+               read->y[i] == lrint(written->y[i] * 1e4);
     return same;
 }
 
@@ -145,8 +146,8 @@ START_TEST(threads_change_no_byte_of_a_large_chunk)
         assert_ok(muster_chunk_reader_next(reader, &read, &error));
         ck_assert_uint_eq(read->count, MANY - n);
         for (uint32_t row = 0, i = n; row < read->count; row++, i++)
-            wrong += read->id[row] != i || read->x[row] != lround(pattern[n].x[i % PEOPLE] * 1e4) ||
-                     read->y[row] != lround(pattern[n].y[i % PEOPLE] * 1e4);
+            wrong += read->id[row] != i || read->x[row] != lrint(pattern[n].x[i % PEOPLE] * 1e4) ||
+                     read->y[row] != lrint(pattern[n].y[i % PEOPLE] * 1e4);
     }
     ck_assert_uint_eq(wrong, 0);
     muster_chunk_reader_close(reader);
@@ -154,6 +155,57 @@ START_TEST(threads_change_no_byte_of_a_large_chunk)
     free(alone.bytes);
     free(shared.bytes);
     free(pattern);
+}
+END_TEST
+
+/* Frames of nobody take 20 bytes each, so the last of these ends where a piece does. */
+static muster_chunk_writer *write_three_whole_pieces(void)
+{
+    enum { CONTENT = (size_t)3 * MUSTER_CHUNK_PIECE_BYTES - sizeof(muster_chunk_header) };
+    muster_chunk_writer *writer = muster_chunk_writer_create(0, 0, 0);
+    muster_status status = MUSTER_OK;
+    for (size_t n = 0; n < CONTENT / 20 && status == MUSTER_OK; n++)
+        status =
+            muster_chunk_writer_add(writer, 0, &(uint32_t){0}, &(float){0}, &(float){0}, &error);
+    ck_assert_uint_eq(muster_chunk_writer_size(writer) % MUSTER_CHUNK_PIECE_BYTES, 0);
+    return writer;
+}
+
+START_TEST(a_chunk_that_lacks_its_last_piece_is_refused)
+{
+    muster_chunk_writer *writer = write_three_whole_pieces();
+    chunk stored;
+    assert_ok(muster_chunk_writer_pack(writer, &stored.bytes, &stored.size, &error));
+    size_t right, pieces = 0;
+    assert_ok(read_chunk(stored, &(frame){0}, &right));
+    for (size_t cut = TAG_BYTES; cut < stored.size; pieces++) {
+        ck_assert_int_eq(read_chunk((chunk){stored.bytes, cut}, NULL, &right), MUSTER_INVALID);
+        cut += ZSTD_findFrameCompressedSize(stored.bytes + cut, stored.size - cut);
+    }
+    ck_assert_uint_eq(pieces, 4);
+    muster_chunk_writer_destroy(writer);
+    free(stored.bytes);
+}
+END_TEST
+
+static muster_status fail_third_time(void *calls, const void *bytes, size_t size, muster_error *why)
+{
+    (void)bytes, (void)size;
+    return ++*(int *)calls == 3 ? muster_fail(why, MUSTER_FAILED, "full") : MUSTER_OK;
+}
+
+START_TEST(a_sink_that_has_failed_is_given_no_more)
+{
+    muster_chunk_writer *writer = write_three_whole_pieces();
+    muster_pool *pool = muster_pool_create(3);
+    muster_chunk_writer_use_pool(writer, pool);
+    int calls = 0;
+    const muster_chunk_sink sink = {fail_third_time, &calls};
+    ck_assert_int_eq(muster_chunk_writer_pour(writer, sink, &error), MUSTER_FAILED);
+    ck_assert_str_eq(error.message, "full");
+    ck_assert_int_eq(calls, 3);
+    muster_pool_destroy(pool);
+    muster_chunk_writer_destroy(writer);
 }
 END_TEST
 
@@ -278,6 +330,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, frames_come_back_rounded_to_a_tenth_of_a_millimetre, 0, 30);
     tcase_add_test(tests, threads_change_no_byte_of_a_large_chunk);
+    tcase_add_test(tests, a_chunk_that_lacks_its_last_piece_is_refused);
+    tcase_add_test(tests, a_sink_that_has_failed_is_given_no_more);
     tcase_add_test(tests, format_1_reads_as_documented);
     tcase_add_test(tests, steady_walking_takes_under_a_byte_a_position);
     tcase_add_loop_test(tests, damage_never_gives_wrong_positions, 0, 5);
