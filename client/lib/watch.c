@@ -11,6 +11,7 @@
 #include "client/lib/exchange.h"
 #include "client/lib/mail/incoming.h"
 #include "client/lib/options.h"
+#include "proto/frame.h"
 
 /* A frame of a million people is 12 MB, so few may wait to be read. */
 enum { WAITING_FRAMES = 8 };
@@ -120,6 +121,39 @@ void muster_watch_close(muster_watch *watch)
     free(watch);
 }
 
+static void add_origin(double *restrict plan, double origin, const char *restrict floats,
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        float offset;
+        memcpy(&offset, floats + i * sizeof offset, sizeof offset);
+        plan[i] = origin + offset;
+    }
+}
+
+static muster_status unpack(muster_watch *watch, zmq_msg_t *part, const Muster__Frame **frame,
+                            muster_error *error)
+{
+    muster_arena_release(&watch->memory);
+    muster_frame_columns sent;
+    *frame =
+        muster_frame_unpack(zmq_msg_data(part), zmq_msg_size(part), &sent, &watch->memory, error);
+    if (!*frame)
+        return MUSTER_FAILED;
+    const size_t count = sent.count;
+    double *x = muster_arena_alloc(&watch->memory, count * (2 * sizeof *x + sizeof(uint32_t)));
+    if (!x)
+        return out_of_memory(error);
+    double *y = x + count;
+    uint32_t *id = (uint32_t *)(y + count);
+    if (count > 0)
+        memcpy(id, sent.id, count * sizeof *id);
+    add_origin(x, (*frame)->origin_x, sent.x, count);
+    add_origin(y, (*frame)->origin_y, sent.y, count);
+    watch->crowd = (muster_crowd){.count = (uint32_t)count, .id = id, .x = x, .y = y};
+    return MUSTER_OK;
+}
+
 static muster_status receive(muster_watch *watch, const Muster__Frame **frame, muster_error *error)
 {
     zmq_msg_t part;
@@ -132,35 +166,10 @@ static muster_status receive(muster_watch *watch, const Muster__Frame **frame, m
     }
     watch->more_floors = size >= 0 && zmq_msg_more(&part);
     muster_status status = size < 0 ? connection_failed(error) : MUSTER_OK;
-    if (status == MUSTER_OK) {
-        muster_arena_release(&watch->memory);
-        *frame = muster_unpack(&muster__frame__descriptor, zmq_msg_data(&part), zmq_msg_size(&part),
-                               &watch->memory, error);
-        status = *frame ? MUSTER_OK : MUSTER_FAILED;
-    }
+    if (status == MUSTER_OK)
+        status = unpack(watch, &part, frame, error);
     zmq_msg_close(&part);
     return status;
-}
-
-static muster_status show(muster_watch *watch, const Muster__Frame *sent, muster_error *error)
-{
-    if (sent->n_x != sent->n_id || sent->n_y != sent->n_id)
-        return bad_reply(error);
-    double *x = muster_arena_alloc(&watch->memory, 2 * sent->n_id * sizeof *x);
-    if (!x)
-        return out_of_memory(error);
-    double *y = x + sent->n_id;
-    for (size_t i = 0; i < sent->n_id; i++) {
-        x[i] = sent->origin_x + sent->x[i];
-        y[i] = sent->origin_y + sent->y[i];
-    }
-    watch->serial = sent->serial;
-    watch->crowd = (muster_crowd){.count = (uint32_t)sent->n_id, .id = sent->id, .x = x, .y = y};
-    watch->frame = (muster_frame){.floor = sent->floor,
-                                  .time_s = sent->time_s,
-                                  .crowd = &watch->crowd,
-                                  .more_floors = watch->more_floors};
-    return MUSTER_OK;
 }
 
 /* The daemon repeats itself every second, so silence means that the stream's own link has broken,
@@ -213,7 +222,11 @@ muster_status muster_watch_next(muster_watch *watch, double patience_s, const mu
         if (sent->end)
             MUSTER_TRY(judge_end(watch, sent->end, error));
     } while (sent->end || sent->serial <= watch->serial);
-    MUSTER_TRY(show(watch, sent, error));
+    watch->serial = sent->serial;
+    watch->frame = (muster_frame){.floor = sent->floor,
+                                  .time_s = sent->time_s,
+                                  .crowd = &watch->crowd,
+                                  .more_floors = watch->more_floors};
     *frame = &watch->frame;
     return MUSTER_OK;
 }

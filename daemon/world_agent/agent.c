@@ -27,7 +27,7 @@ static muster_agent *prepare(const muster_agent_def *def, const muster_origin *c
         .mailbox = muster_mailbox_create(),
         .census = muster_census_create(),
         .subscribers = muster_subscribers_create(),
-        .feeds = muster_feeds_create(creator->outbox),
+        .feeds = muster_feeds_create(creator->outbox, muster_platform_pool(def->platform)),
     };
     agent->def.name = muster_copy_text(def->name);
     agent->guide = muster_guide_create(def->platform, agent->subscribers);

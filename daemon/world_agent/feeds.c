@@ -5,6 +5,7 @@
 
 #include "daemon/mail/answer.h"
 #include "daemon/world_agent/recorder.h"
+#include "proto/frame.h"
 #include "world/storeys.h"
 
 typedef struct {
@@ -23,16 +24,19 @@ typedef MUSTER_ARRAY(feed) feed_list;
 
 struct muster_feeds {
     muster_outbox *outbox;
+    muster_pool *pool;
     muster_roll roll; /* The world thread's. */
     pthread_mutex_t lock;
     feed_list all;
 };
 
-static zframe_t *seal(Muster__Frame *frame)
+static zframe_t *seal(Muster__Frame *head, muster_frame_columns columns, muster_pool *pool)
 {
     static atomic_uint_fast64_t last_serial;
-    frame->serial = ++last_serial;
-    return muster_zframe_pack(&frame->base);
+    head->serial = ++last_serial;
+    zframe_t *bytes = zframe_new(NULL, muster_frame_size(head, columns.count));
+    muster_frame_pack(head, columns, pool, zframe_data(bytes));
+    return bytes;
 }
 
 zmsg_t *muster_frame_of_end(muster_status status, const muster_error *error)
@@ -42,14 +46,15 @@ zmsg_t *muster_frame_of_end(muster_status status, const muster_error *error)
     Muster__Frame frame = MUSTER__FRAME__INIT;
     frame.end = &end;
     zmsg_t *message = zmsg_new();
-    zmsg_add(message, seal(&frame));
+    zmsg_add(message, seal(&frame, (muster_frame_columns){0}, NULL));
     return message;
 }
 
-muster_feeds *muster_feeds_create(muster_outbox *outbox)
+muster_feeds *muster_feeds_create(muster_outbox *outbox, muster_pool *pool)
 {
     muster_feeds *feeds = MUSTER_NEW(muster_feeds, 1);
     feeds->outbox = outbox;
+    feeds->pool = pool;
     pthread_mutex_init(&feeds->lock, NULL);
     return feeds;
 }
@@ -126,7 +131,7 @@ static feed_list take_due(muster_feeds *feeds, const muster_world *world, bool a
 }
 
 static zframe_t *build_frame(const char *floor, const muster_positions *people,
-                             const muster_progress *now)
+                             const muster_progress *now, muster_pool *pool)
 {
     Muster__Frame frame = MUSTER__FRAME__INIT;
     frame.floor = (char *)floor;
@@ -134,11 +139,8 @@ static zframe_t *build_frame(const char *floor, const muster_positions *people,
     frame.time_s = now->time_s;
     frame.origin_x = people->origin_x;
     frame.origin_y = people->origin_y;
-    frame.n_id = frame.n_x = frame.n_y = people->count;
-    frame.id = (uint32_t *)people->id;
-    frame.x = (float *)people->x;
-    frame.y = (float *)people->y;
-    return seal(&frame);
+    return seal(&frame, (muster_frame_columns){people->count, people->id, people->x, people->y},
+                pool);
 }
 
 static zframe_t *build_frame_within(const Muster__Region *region, const char *floor,
@@ -156,7 +158,7 @@ static zframe_t *build_frame_within(const Muster__Region *region, const char *fl
         x[inside.count] = people->x[i];
         y[inside.count++] = people->y[i];
     }
-    zframe_t *frame = build_frame(floor, &inside, now);
+    zframe_t *frame = build_frame(floor, &inside, now, NULL);
     free(id);
     free(x);
     free(y);
@@ -186,7 +188,7 @@ static void serve(muster_feeds *feeds, const feed *to, const muster_world *world
     for (uint32_t floor = first; floor < first + count; floor++) {
         const char *name = scenario->surfaces.items[floor].name;
         zmsg_add(frames, to->everywhere
-                             ? build_frame(name, &by_floor[floor], &now)
+                             ? build_frame(name, &by_floor[floor], &now, feeds->pool)
                              : build_frame_within(&to->region, name, &by_floor[floor], &now));
     }
     post(feeds, to, frames);

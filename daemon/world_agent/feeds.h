@@ -3,12 +3,13 @@
 #ifndef MUSTER_DAEMON_FEEDS_H
 #define MUSTER_DAEMON_FEEDS_H
 
+#include "base/pool.h"
 #include "daemon/mail/outbox.h"
 #include "world/world.h"
 
 typedef struct muster_feeds muster_feeds;
 
-muster_feeds *muster_feeds_create(muster_outbox *outbox);
+muster_feeds *muster_feeds_create(muster_outbox *outbox, muster_pool *pool);
 void muster_feeds_destroy(muster_feeds *feeds);
 
 /* Frames go to the outbox under `id`. */

@@ -35,10 +35,11 @@ class Frame:
 
 
 def _frame_from(wire: _schema.Wire) -> Frame:
-    positions = np.column_stack([np.frombuffer(axis, "<f4") for axis in (wire.x, wire.y)])
-    origin = np.array([wire.origin_x, wire.origin_y])
     ids = np.frombuffer(wire.id, "<u4").astype(np.uint32)
-    return Frame(round(wire.time_s, 6), wire.floor, ids, positions + origin)
+    positions = np.empty((len(ids), 2))
+    for axis, (offsets, origin) in enumerate([(wire.x, wire.origin_x), (wire.y, wire.origin_y)]):
+        np.add(np.frombuffer(offsets, "<f4"), origin, out=positions[:, axis], dtype=np.float64)
+    return Frame(round(wire.time_s, 6), wire.floor, ids, positions)
 
 
 class Frames(Subscription[Frame]):

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "proto/frame.h"
 #include "proto/utf8.h"
 #include "proto/wire.h"
 #include "tests/unit/unit.h"
@@ -204,6 +205,72 @@ START_TEST(a_topic_is_no_prefix_of_a_narrower_one)
 }
 END_TEST
 
+static const size_t frame_counts[] = {0, 1, 7, 32, 9001};
+
+static bool column_is(const void *column, const void *expected, size_t count)
+{
+    return count == 0 || memcmp(column, expected, count * sizeof(uint32_t)) == 0;
+}
+
+/* Returns whether protobuf-c takes the bytes for a frame with as many ids as positions. */
+static bool expect_unpacking_as_protobuf(const uint8_t *bytes, size_t size)
+{
+    muster_arena arena = {0};
+    muster_frame_columns got;
+    const Muster__Frame *head = muster_frame_unpack(bytes, size, &got, &arena, &error);
+    const Muster__Frame *all = muster_unpack(&muster__frame__descriptor, bytes, size, &arena, NULL);
+    const bool is_sound = all && all->n_x == all->n_id && all->n_y == all->n_id;
+    ck_assert(is_sound == (head != NULL));
+    ck_assert(!is_sound ||
+              (head->serial == all->serial && head->origin_y == all->origin_y &&
+               got.count == all->n_id && column_is(got.id, all->id, got.count) &&
+               column_is(got.x, all->x, got.count) && column_is(got.y, all->y, got.count)));
+    muster_arena_release(&arena);
+    return is_sound;
+}
+
+START_TEST(a_frame_is_packed_and_unpacked_as_protobuf_would)
+{
+    const size_t count = frame_counts[_i];
+    uint32_t *id = MUSTER_NEW(uint32_t, count);
+    float *x = MUSTER_NEW(float, 2 * count);
+    for (uint32_t i = 0; i < count; i++) {
+        id[i] = 3 * i + 1;
+        x[i] = (float)i / 7;
+        x[count + i] = -(float)i / 9;
+    }
+    Muster__Frame frame = MUSTER__FRAME__INIT;
+    frame.serial = 300;
+    frame.floor = "first";
+    frame.origin_y = -2.5;
+    const size_t size = muster_frame_size(&frame, count);
+    uint8_t *ours = muster_alloc(size, 1);
+    muster_pool *pool = muster_pool_create(2);
+    muster_frame_pack(&frame, (muster_frame_columns){count, id, x, x + count}, pool, ours);
+    muster_pool_destroy(pool);
+
+    frame.n_id = frame.n_x = frame.n_y = count;
+    frame.id = id;
+    frame.x = x;
+    frame.y = x + count;
+    const ProtobufCBinaryData theirs = muster_pack(&frame.base);
+    ck_assert(theirs.len == size && memcmp(theirs.data, ours, size) == 0);
+    ck_assert(expect_unpacking_as_protobuf(ours, size));
+    for (size_t at = 0; at < size && at < 120; at++) {
+        expect_unpacking_as_protobuf(ours, at);
+        for (int bit = 0; bit < 8; bit++) {
+            ours[at] = (uint8_t)(theirs.data[at] ^ 1 << bit);
+            expect_unpacking_as_protobuf(ours, size);
+        }
+        ours[at] = theirs.data[at];
+    }
+    free(theirs.data);
+    free(ours);
+    free(x);
+    free(id);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, arena_pieces_are_aligned_and_apart, 0, 5);
@@ -214,4 +281,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_survives_mutation_can_be_packed_again, 0, 4);
     tcase_add_test(tests, no_message_contains_itself);
     tcase_add_test(tests, a_topic_is_no_prefix_of_a_narrower_one);
+    tcase_add_loop_test(tests, a_frame_is_packed_and_unpacked_as_protobuf_would, 0,
+                        MUSTER_COUNT_OF(frame_counts));
 }
