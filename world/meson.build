@@ -9,12 +9,12 @@ subdir('paths')
 world_needs = [kernels_dep, scenario_dep]
 world_dep = declare_dependency(
   link_with: static_library('world',
-    'allowance.c', 'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c', 'itinerary.c', 'ledger.c',
-    'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c', 'wayfinder.c', 'world.c',
-    'hazards.c', 'zones.c',
-    'choice/bearing.c', 'choice/choice.c', 'choice/forecast.c', 'choice/guidebook.c',
-    'choice/necks.c', 'choice/round.c', 'choice/streams.c', 'choice/throng.c',
-    'choice/options.c', 'choice/trail.c',
+    'allowance.c', 'board.c', 'bodies.c', 'dispatch.c', 'events.c', 'gates.c', 'helm.c',
+    'itinerary.c', 'ledger.c', 'navigation.c', 'observe.c', 'society.c', 'spawn.c', 'terrain.c',
+    'wayfinder.c', 'world.c', 'hazards.c', 'zones.c',
+    'choice/bearing.c', 'choice/canvass.c', 'choice/choice.c', 'choice/forecast.c',
+    'choice/guidebook.c', 'choice/necks.c', 'choice/round.c', 'choice/streams.c',
+    'choice/throng.c', 'choice/options.c', 'choice/trail.c',
     'snapshot/accounts.c', 'snapshot/escorts.c', 'snapshot/groups.c', 'snapshot/in_flight.c',
     'snapshot/premises.c', 'snapshot/rows.c', 'snapshot/snapshot.c',
     'sheet.c', 'spectator.c', 'stairs.c', 'storeys.c',

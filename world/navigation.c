@@ -3,13 +3,15 @@
 #include "base/headroom.h"
 #include "kernels/body/site.h"
 #include "kernels/rows.h"
-#include "world/paths/grid/raster.h"
+#include "world/board.h"
 
 /* Routes give a closed door this much half-thickness, so that none ends at an exit behind it. */
 static const float DOOR_HALF_THICKNESS_M = 2 * MUSTER_TOUCH_M;
 
-enum { BYTES_PER_CORNER = 1024 };  /* About what it takes to build a mesh and a field. */
-enum { MOST_CELLS_ACROSS = 8192 }; /* As the largest map has. */
+enum { BYTES_PER_CORNER = 1024 }; /* About what it takes to build a mesh and a field. */
+
+/* Each needs a few times its own memory while it is solved. */
+enum { MOST_FIELDS_AT_ONCE = 8 };
 
 static size_t field_count(const muster_navigation *self)
 {
@@ -51,6 +53,7 @@ void muster_navigation_destroy(muster_navigation *navigation)
             muster_field_release(&navigation->fields[i]);
     for (uint32_t size = 0; size < MUSTER_SIZE_COUNT; size++) {
         muster_mesh_release(&navigation->meshes[size]);
+        free(navigation->rooms[size]);
         free(navigation->boards[size].cells.words);
         free(navigation->outlines[size].items);
         muster_geos_destroy(navigation->standing_room[size]);
@@ -76,41 +79,11 @@ static GEOSGeometry *without_closed_doors(const muster_navigation *self, uint32_
     return room;
 }
 
-/* A search of bounded memory gets further on coarser cells, and through narrower doors on finer. */
-static int32_t quarter_metres_per_cell(const muster_terrain *terrain)
-{
-    const double fine_up_to_m2 = 2000.0;
-    double area = 0.0;
-    GEOSArea_r(muster_geos(), terrain->plan, &area);
-    muster_vec2 extent = muster_sub(terrain->high, terrain->low);
-    int32_t quarters = terrain->scenario->plan_is_map ? 4 : area > fine_up_to_m2 ? 2 : 1;
-    while (4.0f * muster_max(extent.x, extent.y) > (float)(quarters * MOST_CELLS_ACROSS))
-        quarters *= 2;
-    return quarters;
-}
-
-static void lay_board(muster_navigation *self, uint32_t size)
-{
-    const muster_terrain *terrain = self->terrain;
-    const int32_t quarters = quarter_metres_per_cell(terrain);
-    muster_board *board = &self->boards[size];
-    board->origin = muster_vec(floorf(terrain->low.x), floorf(terrain->low.y));
-    board->cell_size = 0.25f * (float)quarters;
-    muster_vec2 cells =
-        muster_scale(muster_sub(terrain->high, board->origin), 1 / board->cell_size);
-    muster_cell_frame frame = {{board->origin.x, board->origin.y},
-                               (int64_t)quarters * (MUSTER_MESH_STEPS_PER_M / 4),
-                               MUSTER_MESH_STEPS_PER_M,
-                               (int32_t)ceilf(cells.x),
-                               (int32_t)ceilf(cells.y)};
-    free(board->cells.words);
-    board->cells = muster_raster_centres(&self->outlines[size], &frame);
-}
-
 void muster_navigation_lay_board(muster_navigation *navigation, uint32_t size)
 {
     if (!navigation->boards[size].cells.words)
-        lay_board(navigation, size);
+        muster_board_lay(&navigation->boards[size], navigation->terrain,
+                         &navigation->outlines[size]);
 }
 
 static muster_status build_mesh(muster_navigation *self, uint32_t size, muster_error *error)
@@ -130,14 +103,17 @@ static muster_status build_mesh(muster_navigation *self, uint32_t size, muster_e
                                  &self->meshes[size], error)
             : muster_terrain_fail(self->terrain, error);
     muster_geos_destroy(room);
+    static _Atomic uint64_t last_edition;
+    self->editions[size] = ++last_edition;
+    free(self->rooms[size]);
+    self->rooms[size] = muster_corner_rooms(&self->meshes[size]);
     if (status == MUSTER_OK && self->boards[size].cells.words)
-        lay_board(self, size);
+        muster_board_lay(&self->boards[size], self->terrain, outline);
     return status;
 }
 
-muster_status muster_navigation_field(const muster_navigation *navigation, uint32_t size,
-                                      int32_t goal, muster_outline *rings, muster_field *field,
-                                      muster_error *error)
+static muster_status outline_goal(const muster_navigation *navigation, uint32_t size, int32_t goal,
+                                  muster_outline *rings, muster_error *error)
 {
     for (uint32_t site = 0; site < navigation->terrain->site_count; site++) {
         if (!is_part_of_goal(navigation, site, goal))
@@ -149,25 +125,79 @@ muster_status muster_navigation_field(const muster_navigation *navigation, uint3
         muster_shape_trace(grown, rings);
         muster_geos_destroy(grown);
     }
+    return MUSTER_OK;
+}
+
+/* On any thread. */
+static muster_status solve(const muster_navigation *navigation, uint32_t size,
+                           const muster_outline *rings, muster_field *field, muster_error *error)
+{
     muster_field_release(field);
     float *metres = muster_stairs_tolls(navigation->terrain->scenario, navigation->closed);
     const muster_stairways stairways = muster_terrain_scene(navigation->terrain).stairways;
     const muster_status status = muster_field_afford(
-        &navigation->meshes[size], rings,
+        &navigation->meshes[size], navigation->rooms[size], rings,
         (muster_tolls){stairways.portals, metres, stairways.portal_count}, field, error);
     free(metres);
     return status;
 }
 
-static muster_status build_field(muster_navigation *self, uint32_t size, int32_t goal,
-                                 muster_error *error)
+muster_status muster_navigation_field(const muster_navigation *navigation, uint32_t size,
+                                      int32_t goal, muster_outline *rings, muster_field *field,
+                                      muster_error *error)
 {
-    muster_outline rings = {0};
-    self->has_new_fields = true;
-    const muster_status status =
-        muster_navigation_field(self, size, goal, &rings, field_of(self, size, goal), error);
-    free(rings.items);
+    MUSTER_TRY(outline_goal(navigation, size, goal, rings, error));
+    return solve(navigation, size, rings, field, error);
+}
+
+typedef struct {
+    int32_t goal;
+    muster_outline rings;
+    muster_status status;
+    muster_error error;
+} commission;
+
+/* Fields on one mesh that are built together. */
+typedef struct {
+    muster_navigation *navigation;
+    uint32_t size, count;
+    commission fields[MOST_FIELDS_AT_ONCE];
+} batch;
+
+static void solve_task(void *context, uint32_t task, uint32_t worker)
+{
+    (void)worker;
+    batch *self = context;
+    commission *own = &self->fields[task];
+    if (own->status == MUSTER_OK)
+        own->status = solve(self->navigation, self->size, &own->rings,
+                            field_of(self->navigation, self->size, own->goal), &own->error);
+}
+
+/* Leaves the batch empty. */
+static muster_status build_batch(batch *self, muster_error *error)
+{
+    commission *first = self->fields, *end = first + self->count;
+    for (commission *next = first; next < end; next++)
+        next->status =
+            outline_goal(self->navigation, self->size, next->goal, &next->rings, &next->error);
+    muster_pool_run(self->navigation->pool, solve_task, self, self->count);
+    self->navigation->has_new_fields |= self->count > 0;
+    self->count = 0;
+
+    muster_status status = MUSTER_OK;
+    for (const commission *next = first; next < end; next++) {
+        free(next->rings.items);
+        if (status == MUSTER_OK && (status = next->status) != MUSTER_OK && error)
+            *error = next->error;
+    }
     return status;
+}
+
+static muster_status add_to_batch(batch *self, int32_t goal, muster_error *error)
+{
+    self->fields[self->count++] = (commission){.goal = goal};
+    return self->count == MOST_FIELDS_AT_ONCE ? build_batch(self, error) : MUSTER_OK;
 }
 
 muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t size, int32_t goal,
@@ -177,11 +207,16 @@ muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t 
         MUSTER_TRY(build_mesh(navigation, size, error));
     if (goal == MUSTER_GOAL_POINT)
         return MUSTER_OK;
-    if (!field_of(navigation, size, -1)->starts)
-        MUSTER_TRY(build_field(navigation, size, -1, error));
-    if (!field_of(navigation, size, goal)->starts)
-        MUSTER_TRY(build_field(navigation, size, goal, error));
-    return MUSTER_OK;
+    const bool has_nearest = field_of(navigation, size, -1)->starts;
+    const bool has_own = field_of(navigation, size, goal)->starts;
+    if (has_nearest && has_own)
+        return MUSTER_OK;
+    batch missing = {.navigation = navigation, .size = size};
+    if (!has_nearest)
+        MUSTER_TRY(add_to_batch(&missing, -1, error));
+    if (!has_own && goal >= 0)
+        MUSTER_TRY(add_to_batch(&missing, goal, error));
+    return build_batch(&missing, error);
 }
 
 muster_status muster_navigation_afford(muster_navigation *navigation, uint32_t size, int32_t goal,
@@ -221,10 +256,12 @@ muster_status muster_navigation_update(muster_navigation *navigation, muster_err
             continue;
         if (doors_changed)
             MUSTER_TRY(build_mesh(navigation, size, error));
+        batch outdated = {.navigation = navigation, .size = size};
         for (int32_t goal = -1; goal < (int32_t)terrain->site_count; goal++)
             if (field_of(navigation, size, goal)->starts &&
                 (ways_changed || (exits_changed && goal < 0)))
-                MUSTER_TRY(build_field(navigation, size, goal, error));
+                MUSTER_TRY(add_to_batch(&outdated, goal, error));
+        MUSTER_TRY(build_batch(&outdated, error));
     }
     return MUSTER_OK;
 }

@@ -4,18 +4,22 @@
 #ifndef MUSTER_WORLD_NAVIGATION_H
 #define MUSTER_WORLD_NAVIGATION_H
 
+#include "base/pool.h"
 #include "world/terrain.h"
 
 enum { MUSTER_SIZE_COUNT = 101 }; /* Up to MUSTER_MAX_RADIUS_M. */
 
 typedef struct {
     const muster_terrain *terrain;
+    muster_pool *pool; /* NULL, unless it is given one. */
     const GEOSGeometry
         *ground;  /* The terrain's plan, unless it is replaced before the first use. */
     bool *closed; /* By site, as of the last muster_navigation_update; at first, all are open. */
     GEOSGeometry *standing_room[MUSTER_SIZE_COUNT]; /* Where a centre can be, doors aside. */
     muster_outline outlines[MUSTER_SIZE_COUNT];     /* Of the meshes. */
     muster_mesh meshes[MUSTER_SIZE_COUNT];
+    float *rooms[MUSTER_SIZE_COUNT];      /* At their corners. */
+    uint64_t editions[MUSTER_SIZE_COUNT]; /* No two meshes ever have the same. */
     muster_board boards[MUSTER_SIZE_COUNT];
     muster_field *fields;
     bool has_new_fields; /* For the user to clear. */

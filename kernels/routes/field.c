@@ -125,10 +125,12 @@ static muster_status check_room(size_t windows, size_t *afforded, muster_error *
 }
 
 /* So many windows as are `afforded` are known to fit in memory. */
-static muster_status solve(const muster_mesh *mesh, const muster_outline *goal, muster_tolls tolls,
-                           size_t afforded, muster_field *field, muster_error *error)
+static muster_status solve(const muster_mesh *mesh, const float *rooms, const muster_outline *goal,
+                           muster_tolls tolls, size_t afforded, muster_field *field,
+                           muster_error *error)
 {
-    solver self = {.beams = muster_beams_create(mesh, muster_crossings_create(mesh, goal, tolls)),
+    solver self = {.beams =
+                       muster_beams_create(mesh, rooms, muster_crossings_create(mesh, goal, tolls)),
                    .last_edge = MUSTER_NEW(size_t, mesh->triangle_count)};
     muster_beams *beams = &self.beams;
     shine_from_goal(&self, goal);
@@ -152,15 +154,18 @@ muster_field muster_field_create_across(const muster_mesh *mesh, const muster_ou
                                         muster_tolls tolls)
 {
     muster_field field;
-    solve(mesh, goal, tolls, SIZE_MAX, &field, NULL);
+    float *rooms = muster_corner_rooms(mesh);
+    solve(mesh, rooms, goal, tolls, SIZE_MAX, &field, NULL);
+    free(rooms);
     return field;
 }
 
-muster_status muster_field_afford(const muster_mesh *mesh, const muster_outline *goal,
-                                  muster_tolls tolls, muster_field *field, muster_error *error)
+muster_status muster_field_afford(const muster_mesh *mesh, const float *rooms,
+                                  const muster_outline *goal, muster_tolls tolls,
+                                  muster_field *field, muster_error *error)
 {
     const size_t few_windows = 1 << 19;
-    return solve(mesh, goal, tolls, few_windows, field, error);
+    return solve(mesh, rooms, goal, tolls, few_windows, field, error);
 }
 
 void muster_field_release(muster_field *field)

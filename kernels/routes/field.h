@@ -86,9 +86,16 @@ typedef struct {
 /* The same, with ways that lead through portals too. */
 muster_field muster_field_create_across(const muster_mesh *mesh, const muster_outline *goal,
                                         muster_tolls tolls);
-/* The same, but MUSTER_REFUSED, with an empty field, if a large one would not fit in memory. */
-muster_status muster_field_afford(const muster_mesh *mesh, const muster_outline *goal,
-                                  muster_tolls tolls, muster_field *field, muster_error *error);
+
+/* By point of the mesh, how wide of it one can pass. It is a quarter of the work of a field, and
+ * the same for all. Release with free(). */
+float *muster_corner_rooms(const muster_mesh *mesh);
+
+/* As muster_field_create_across, but MUSTER_REFUSED, with an empty field, if a large one would not
+ * fit in memory. */
+muster_status muster_field_afford(const muster_mesh *mesh, const float *rooms,
+                                  const muster_outline *goal, muster_tolls tolls,
+                                  muster_field *field, muster_error *error);
 void muster_field_release(muster_field *field);
 
 #endif

@@ -28,7 +28,8 @@ MEMBERS = {
     "world/zones.h muster_zones": "active | scenario shapes areas staged",
     "world/hazards.h muster_hazards": "exposures caught trapped | ground safe escapes",
     "world/navigation.h muster_navigation": (
-        "meshes boards fields | terrain ground closed standing_room outlines has_new_fields"
+        "meshes boards fields | terrain pool ground closed standing_room outlines rooms editions "
+        "has_new_fields"
     ),
     "world/wayfinder.h muster_wayfinder": "styles | platform navigation atlas",
     "world/wayfinder.h muster_route_style": "method clearance",
@@ -54,7 +55,7 @@ MEMBERS = {
     "world/helm.h muster_steered": (
         "group radius free_speed point to_go least_to_go command pending | field"
     ),
-    "world/choice/choice.h muster_choice": "groups minds rounds last_tick next_tick | book",
+    "world/choice/choice.h muster_choice": "groups minds rounds last_tick next_tick | necks book",
     "world/choice/choice.h muster_choosers": "first_id count party weighs",
     "world/choice/choice.h muster_mind": "exit changes",
     "world/ledger.h muster_ledger": (

@@ -2,21 +2,17 @@
 #ifndef MUSTER_CHOICE_BEARING_H
 #define MUSTER_CHOICE_BEARING_H
 
-#include "base/pool.h"
-#include "kernels/rows.h"
 #include "world/choice/forecast.h"
-#include "world/choice/guidebook.h"
+#include "world/choice/roll.h"
 
 typedef struct {
-    const muster_mesh *mesh;
-    muster_trail *own, *nearest; /* To their goal, and to the nearest exit. Either may be NULL. */
-    muster_vec2 here;
-    uint32_t size;
-    bool walks, has_goal;
-    bool is_sampled, thinks; /* For the user to set. */
-    uint32_t rank;           /* Likewise. */
+    uint32_t rank;
+    uint8_t changes; /* Of mind, so far. */
+    bool thinks;
 
     /* Once it is taken. */
+    bool walks;
+    uint32_t size;
     uint32_t tries; /* How many treks that took. */
     muster_footing from;
     muster_trek trek;
@@ -27,17 +23,20 @@ typedef struct {
 
 typedef MUSTER_ARRAY(muster_bearing) muster_bearings;
 
-/* It may build fields. */
-muster_status muster_bearing_prepare(muster_bearing *bearing, muster_guidebook *book,
-                                     const muster_rows *rows, uint32_t row, muster_error *error);
-void muster_bearing_take(muster_bearing *bearing);
+/* Lays the trails that the row's bearing needs. It may build fields. */
+static inline muster_status muster_bearing_prepare(const muster_roll *roll, uint32_t row,
+                                                   muster_error *error)
+{
+    const uint32_t size = muster_body_size(roll->rows->radius[row]);
+    MUSTER_TRY(muster_guidebook_prepare(roll->choice->book, size, roll->rows->goal[row], error));
+    return muster_guidebook_prepare(roll->choice->book, size, -1, error);
+}
+
+/* These two are for a row that has been prepared, on any thread. */
+void muster_bearing_prefetch(const muster_roll *roll, uint32_t row);
+void muster_bearing_take(muster_bearing *bearing, const muster_roll *roll, uint32_t row);
 
 /* From a bearing that is taken. Without a trail, there is no way. */
 muster_trek muster_bearing_trek(const muster_bearing *bearing, muster_trail *trail);
-
-void muster_bearings_take(muster_bearings *bearings, muster_pool *pool);
-/* Those who think, and have a way. */
-void muster_bearings_weigh(muster_bearings *bearings, const muster_forecast *forecast,
-                           muster_pool *pool);
 
 #endif

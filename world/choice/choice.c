@@ -10,6 +10,7 @@ enum { PEOPLE_PER_ALLOWED_STEP = 10, LEAST_ALLOWANCE = 500 };
 void muster_choice_release(muster_choice *choice)
 {
     muster_guidebook_destroy(choice->book);
+    muster_necks_release(&choice->necks);
     free(choice->groups.items);
     free(choice->minds.items);
 }
@@ -65,8 +66,8 @@ muster_status muster_choice_consider(muster_choice *choice, const muster_situati
     uint64_t work = 0;
     if (present > 0 && is_there_a_choice(choice, now->scene)) {
         if (!choice->book)
-            choice->book =
-                muster_guidebook_create(now->scene, now->navigation, now->smallest_size, now->caps);
+            choice->book = muster_guidebook_create(now->scene, now->navigation, now->smallest_size,
+                                                   now->caps, &choice->necks);
         MUSTER_TRY(muster_hold_round(choice, now, notices, &work, error));
         choice->rounds++;
     }

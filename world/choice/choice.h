@@ -30,6 +30,7 @@ typedef struct {
     MUSTER_ARRAY(muster_choosers) groups;
     MUSTER_ARRAY(muster_mind) minds; /* By id, up to the last who has chosen. */
     uint32_t rounds, last_tick, next_tick;
+    muster_necks necks;     /* The last book's, of which the next may be able to use most. */
     muster_guidebook *book; /* NULL until a round needs it. */
 } muster_choice;
 

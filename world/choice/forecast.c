@@ -1,12 +1,14 @@
 #include "world/choice/forecast.h"
 
+#include <assert.h>
+
 #include "world/choice/streams.h"
 
 muster_forecast muster_forecast_create(const muster_necks *necks, const muster_trek *treks,
-                                       uint32_t count, float weight, float speed)
+                                       uint32_t count, float weight, float speed, muster_pool *pool)
 {
     muster_forecast self = {necks, speed, weight, MUSTER_NEW(muster_lane, 2 * necks->all.count), 0};
-    muster_streams_play(&self, treks, count);
+    muster_streams_play(&self, treks, count, pool);
     return self;
 }
 
@@ -36,13 +38,9 @@ static inline size_t count_after(const muster_lane *lane, float time, bool serve
         low = high + 1;
         high = high + stride < count ? high + stride : count;
     }
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (is_before(lane, middle, time, served))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    /* Without a branch, which could not be foreseen. */
+    for (size_t left = high - low; left > 0; left /= 2)
+        low += is_before(lane, low + left / 2, time, served) * (left - left / 2);
     return count - low;
 }
 
@@ -63,29 +61,75 @@ static inline float passing_time(const muster_forecast *self, uint32_t index, fl
 static float opposition(const muster_forecast *self, uint32_t index, float arrival)
 {
     const muster_lane *other = &self->lanes[index ^ 1];
+    if (other->turns.count == 0 && other->joined == 0.0f)
+        return 0.0f;
     const size_t left = count_after(other, arrival, true, 0);
     return muster_max((float)left * self->weight + other->joined, 0.0f) *
            muster_forecast_headway(self, index);
 }
 
+/* An estimate that is under way. */
+typedef struct {
+    muster_trail *trail;
+    size_t behind;
+    muster_hop hop; /* The next. */
+    float clock, opposed;
+    muster_estimate so_far;
+} reckoning;
+
+static inline void take_hop(const muster_forecast *self, reckoning *way)
+{
+    const muster_hop hop = way->hop;
+    const float arrival = way->clock + muster_forecast_walk(self, hop);
+    way->clock = passing_time(self, hop.lane, arrival, &way->behind);
+    way->so_far.delay += way->clock - arrival + hop.drag / self->speed;
+    way->opposed = muster_max(way->opposed, opposition(self, hop.lane, arrival));
+    if (way->so_far.hops++ == 0)
+        way->so_far.first_ahead = way->clock;
+    way->hop = muster_trail_on(way->trail, hop.lane);
+    if (way->hop.lane != MUSTER_NO_LANE) {
+        const muster_lane *next = &self->lanes[way->hop.lane];
+        if (way->behind < next->turns.count)
+            __builtin_prefetch(&next->turns.items[next->turns.count - way->behind - 1]);
+    } else if (muster_is_exit_lane(way->trail->scene, hop.lane)) {
+        way->so_far.exit = (int32_t)(hop.lane / 2);
+    }
+}
+
+/* They take their hops in turn, so that the queue at each one's next neck has time to be fetched.
+ */
+void muster_forecast_estimate_all(const muster_forecast *forecast, const muster_trek *treks,
+                                  uint32_t count, muster_estimate *estimates)
+{
+    assert(count <= MUSTER_ESTIMATES_AT_ONCE);
+    reckoning ways[MUSTER_ESTIMATES_AT_ONCE], *going[MUSTER_ESTIMATES_AT_ONCE];
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ways[i] = (reckoning){treks[i].trail, .hop = treks[i].first,
+                              .so_far = {.first_ahead = -1.0f, .exit = -1}};
+        if (treks[i].first.lane != MUSTER_NO_LANE)
+            going[left++] = &ways[i];
+    }
+    while (left > 0) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < left; i++) {
+            reckoning *way = going[kept] = going[i];
+            take_hop(forecast, way);
+            kept += way->hop.lane != MUSTER_NO_LANE;
+        }
+        left = kept;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        estimates[i] = ways[i].so_far;
+        estimates[i].delay += ways[i].opposed;
+        estimates[i].total = treks[i].metres / forecast->speed + estimates[i].delay;
+    }
+}
+
 muster_estimate muster_forecast_estimate(const muster_forecast *forecast, muster_trek trek)
 {
-    muster_estimate estimate = {.first_ahead = -1.0f, .exit = -1};
-    float clock = 0.0f, opposed = 0.0f;
-    size_t behind = 0;
-    for (muster_hop hop = trek.first; hop.lane != MUSTER_NO_LANE;
-         hop = muster_trail_on(trek.trail, hop.lane), estimate.hops++) {
-        const float arrival = clock + muster_forecast_walk(forecast, hop);
-        clock = passing_time(forecast, hop.lane, arrival, &behind);
-        estimate.delay += clock - arrival + hop.drag / forecast->speed;
-        opposed = muster_max(opposed, opposition(forecast, hop.lane, arrival));
-        if (estimate.first_ahead < 0.0f)
-            estimate.first_ahead = clock;
-        if (muster_is_exit_lane(trek.trail->scene, hop.lane))
-            estimate.exit = (int32_t)(hop.lane / 2);
-    }
-    estimate.delay += opposed;
-    estimate.total = trek.metres / forecast->speed + estimate.delay;
+    muster_estimate estimate;
+    muster_forecast_estimate_all(forecast, &trek, 1, &estimate);
     return estimate;
 }
 

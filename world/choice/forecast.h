@@ -3,6 +3,7 @@
 #ifndef MUSTER_CHOICE_FORECAST_H
 #define MUSTER_CHOICE_FORECAST_H
 
+#include "base/pool.h"
 #include "world/choice/trail.h"
 
 typedef struct {
@@ -35,7 +36,8 @@ static inline float muster_forecast_headway(const muster_forecast *forecast, uin
 
 /* Each trek stands for `weight` people. */
 muster_forecast muster_forecast_create(const muster_necks *necks, const muster_trek *treks,
-                                       uint32_t count, float weight, float speed);
+                                       uint32_t count, float weight, float speed,
+                                       muster_pool *pool);
 void muster_forecast_release(muster_forecast *forecast);
 
 typedef struct {
@@ -47,6 +49,12 @@ typedef struct {
 } muster_estimate;
 
 muster_estimate muster_forecast_estimate(const muster_forecast *forecast, muster_trek trek);
+
+enum { MUSTER_ESTIMATES_AT_ONCE = 16 };
+
+/* The same for up to so many, and quicker than one by one. */
+void muster_forecast_estimate_all(const muster_forecast *forecast, const muster_trek *treks,
+                                  uint32_t count, muster_estimate *estimates);
 
 /* So many people take up the trek; if negative, they give it up. */
 void muster_forecast_amend(muster_forecast *forecast, muster_trek trek, float people);

@@ -9,7 +9,8 @@ static size_t bytes_of(const muster_field *field)
 }
 
 muster_guidebook *muster_guidebook_create(const muster_scene *scene, muster_navigation *navigation,
-                                          uint32_t smallest, const double *caps)
+                                          uint32_t smallest, const double *caps,
+                                          muster_necks *necks)
 {
     muster_guidebook *book = MUSTER_NEW(muster_guidebook, 1);
     book->scene = scene;
@@ -17,7 +18,8 @@ muster_guidebook *muster_guidebook_create(const muster_scene *scene, muster_navi
     book->alternatives = MUSTER_NEW(muster_alternatives, scene->site_count);
     while (smallest + 1 < MUSTER_SIZE_COUNT && !navigation->meshes[smallest].triangles)
         smallest++;
-    book->necks = muster_necks_find(scene, &navigation->meshes[smallest], smallest, caps);
+    muster_necks_renew(necks, scene, navigation, smallest, caps);
+    book->necks = necks;
     for (uint32_t slot = 0; slot < muster_field_slot(scene->site_count, MUSTER_SIZE_COUNT, -1);
          slot++)
         book->field_bytes += bytes_of(&navigation->fields[slot]);
@@ -33,15 +35,13 @@ void muster_guidebook_destroy(muster_guidebook *book)
             muster_trail_destroy(book->trails[size][i]);
         free(book->trails[size]);
     }
-    muster_necks_release(&book->necks);
     free(book->alternatives);
     free(book);
 }
 
-muster_status muster_guidebook_trail(muster_guidebook *book, uint32_t size, int32_t goal,
-                                     muster_trail **trail, muster_error *error)
+muster_status muster_guidebook_lay_trail(muster_guidebook *book, uint32_t size, int32_t goal,
+                                         muster_error *error)
 {
-    *trail = NULL;
     if (goal >= 0 && book->scene->sites[goal].closed)
         return MUSTER_OK;
     const uint32_t site_count = book->scene->site_count;
@@ -53,17 +53,15 @@ muster_status muster_guidebook_trail(muster_guidebook *book, uint32_t size, int3
     }
     if (!book->trails[size])
         book->trails[size] = MUSTER_NEW(muster_trail *, site_count + 1);
-    muster_trail **kept = &book->trails[size][goal + 1];
-    if (!*kept && field->starts)
-        *kept = muster_trail_create((muster_trail){
-            book->scene, &book->necks, &book->navigation->meshes[size], field, .goal = goal});
-    *trail = *kept;
+    if (field->starts)
+        book->trails[size][goal + 1] = muster_trail_create((muster_trail){
+            book->scene, book->necks, &book->navigation->meshes[size], field, .goal = goal});
     return MUSTER_OK;
 }
 
 static float apart(const muster_guidebook *book, int32_t exit, int32_t other)
 {
-    const muster_neck *necks = book->necks.all.items;
+    const muster_neck *necks = book->necks->all.items;
     return muster_length(muster_sub(necks[exit].middle, necks[other].middle));
 }
 

@@ -49,7 +49,7 @@ static void add_site(const search *self, uint32_t index, double cap)
     const muster_scene_site *site = &self->scene->sites[index];
     const muster_segment box = {site->low, site->high};
     const muster_segment *edges = self->scene->edges + site->first_edge;
-    muster_neck neck = {middle_of(box), cap > 0.0 ? (float)(1.0 / cap) : 0.0f};
+    muster_neck neck = {middle_of(box), .headway = cap > 0.0 ? (float)(1.0 / cap) : 0.0f};
     if (site->is_exit) {
         const float flow = EXIT_FLOW * muster_max(length_of(box), 2.0f * self->clearance);
         neck.headway = muster_max(neck.headway, headway_at(self->scene, neck.middle, flow));
@@ -76,8 +76,7 @@ static void add_gap(const search *self, muster_segment gap)
         {muster_along(gap.a, along, -self->clearance), muster_along(gap.b, along, self->clearance)},
         (uint32_t)self->necks->all.count};
     MUSTER_PUSH(self->necks->sills, sill);
-    MUSTER_PUSH(self->necks->all,
-                (muster_neck){middle, headway_at(self->scene, middle, DOOR_FLOW * width)});
+    MUSTER_PUSH(self->necks->all, (muster_neck){middle, .width = width});
 }
 
 /* The side of a triangle that has just one wall, or -1. All who enter it go on by the third. */
@@ -143,22 +142,53 @@ static void sill_corners(const void *sills, uint32_t item, muster_vec2 corners[3
     corners[1] = corners[2] = line.b;
 }
 
-muster_necks muster_necks_find(const muster_scene *scene, const muster_mesh *mesh, uint32_t size,
-                               const double *caps)
+static void index_sills(muster_necks *necks)
 {
-    muster_necks necks = {0};
-    const search self = {&necks, scene, mesh, muster_mesh_clearance(size)};
+    float metres = 0.0f;
+    for (size_t i = 0; i < necks->sills.count; i++)
+        metres += muster_min(length_of(necks->sills.items[i].line), WIDEST_M);
+    necks->step = muster_max(2.0f * metres / (float)(necks->sills.count + 1), LEAST_STEP_M);
+    necks->index = muster_index_create(necks->sills.items, (uint32_t)necks->sills.count,
+                                       sill_corners, necks->step, 0.5f * necks->step);
+}
+
+/* Whether the old ones lie where the new would, of which only the sites are known yet. */
+static bool lie_alike(const muster_necks *old, const muster_necks *sites)
+{
+    if (!old->index.starts || old->edition != sites->edition ||
+        old->site_sills != sites->site_sills)
+        return false;
+    for (size_t i = 0; i < sites->site_sills; i++)
+        if (old->sills.items[i].neck != sites->sills.items[i].neck)
+            return false;
+    return true;
+}
+
+void muster_necks_renew(muster_necks *necks, const muster_scene *scene,
+                        const muster_navigation *navigation, uint32_t size, const double *caps)
+{
+    const bool has_gaps = !muster_scene_is_lean(scene);
+    muster_necks fresh = {.edition = has_gaps ? navigation->editions[size] : 0};
+    const search self = {&fresh, scene, &navigation->meshes[size], muster_mesh_clearance(size)};
     for (uint32_t site = 0; site < scene->site_count; site++)
         add_site(&self, site, caps[site]);
-    for (uint32_t index = 0; !muster_scene_is_lean(scene) && index < mesh->triangle_count; index++)
-        add_gaps_in(&self, index);
-    float metres = 0.0f;
-    for (size_t i = 0; i < necks.sills.count; i++)
-        metres += muster_min(length_of(necks.sills.items[i].line), WIDEST_M);
-    necks.step = muster_max(2.0f * metres / (float)(necks.sills.count + 1), LEAST_STEP_M);
-    necks.index = muster_index_create(necks.sills.items, (uint32_t)necks.sills.count, sill_corners,
-                                      necks.step, 0.5f * necks.step);
-    return necks;
+    fresh.site_sills = fresh.sills.count;
+
+    if (lie_alike(necks, &fresh)) {
+        for (size_t site = 0; site < fresh.all.count; site++)
+            necks->all.items[site] = fresh.all.items[site];
+        muster_necks_release(&fresh);
+    } else {
+        for (uint32_t index = 0; has_gaps && index < self.mesh->triangle_count; index++)
+            add_gaps_in(&self, index);
+        index_sills(&fresh);
+        muster_necks_release(necks);
+        *necks = fresh;
+    }
+    for (size_t i = scene->site_count; i < necks->all.count; i++) {
+        muster_neck *gap = &necks->all.items[i];
+        gap->headway = headway_at(scene, gap->middle, DOOR_FLOW * gap->width);
+    }
 }
 
 void muster_necks_release(muster_necks *necks)
@@ -174,11 +204,12 @@ bool muster_necks_next(const muster_necks *necks, muster_segment leg, muster_cro
     const muster_vec2 run = muster_sub(leg.b, leg.a);
     const uint32_t steps = (uint32_t)(muster_length(run) / necks->step) + 1;
     const float beyond = crossing->share;
-    crossing->share = INFINITY;
+    const float stride = 1.0f / (float)steps;
+    muster_crossing first = {.share = INFINITY};
     for (uint32_t step = (uint32_t)(muster_max(beyond, 0.0f) * (float)steps);
-         step < steps && crossing->share * (float)steps > (float)step; step++) {
+         step < steps && first.share * (float)steps > (float)step; step++) {
         const muster_bucket near = muster_index_near(
-            &necks->index, muster_along(leg.a, run, ((float)step + 0.5f) / (float)steps));
+            &necks->index, muster_along(leg.a, run, ((float)step + 0.5f) * stride));
         for (const uint32_t *item = near.begin; item < near.end; item++) {
             const muster_sill *sill = &necks->sills.items[*item];
             if (!muster_segments_cross(sill->line, leg))
@@ -186,9 +217,10 @@ bool muster_necks_next(const muster_necks *necks, muster_segment leg, muster_cro
             const muster_vec2 across = muster_sub(sill->line.b, sill->line.a);
             const float rate = muster_cross(across, run);
             const float share = muster_cross(across, muster_sub(sill->line.a, leg.a)) / rate;
-            if (share > beyond && share < crossing->share)
-                *crossing = (muster_crossing){muster_lane_of(sill->neck, rate > 0.0f), share};
+            if (share > beyond && share < first.share)
+                first = (muster_crossing){muster_lane_of(sill->neck, rate > 0.0f), share};
         }
     }
-    return crossing->share < INFINITY;
+    *crossing = first;
+    return first.share < INFINITY;
 }

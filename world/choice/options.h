@@ -7,8 +7,8 @@
 typedef struct {
     const muster_bearing *bearing;
     int32_t exit;
-    float margin; /* That it must save. */
-    muster_trek trek;
+    float margin;     /* That it must save. */
+    muster_trek trek; /* Only its trail, until it is weighed and has a chance. */
 
     /* Once it is weighed. */
     float saved; /* 0 if it is out of the question. */
@@ -17,12 +17,10 @@ typedef struct {
 
 typedef MUSTER_ARRAY(muster_option) muster_options;
 
-/* For a bearing that is weighed, of someone who has changed their mind so often. It may build
+/* Weighs the way of each who thinks, and then lists and weighs their options, by rank. It may build
  * fields. */
-muster_status muster_options_add(muster_options *options, muster_guidebook *book,
-                                 const muster_bearing *bearing, uint32_t changes,
-                                 muster_error *error);
-void muster_options_weigh(muster_options *options, const muster_forecast *forecast,
-                          muster_pool *pool);
+muster_status muster_options_find(muster_options *options, muster_guidebook *book,
+                                  muster_bearings *bearings, const muster_forecast *forecast,
+                                  muster_pool *pool, muster_error *error);
 
 #endif

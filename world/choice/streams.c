@@ -3,27 +3,30 @@
 #include "base/heap.h"
 
 typedef MUSTER_ARRAY(float) time_list;
+typedef MUSTER_ARRAY(uint32_t) lane_list;
 
 /* Streams are numbered from 1, and 0 is none. */
 typedef struct {
     muster_trail *trail;
     uint32_t lane;
     uint32_t beside, onward; /* The next in its lane, and the one that it flows into. */
+    uint32_t feeder, fellow; /* The first that flows into it, and the next into its onward one. */
     float walk;              /* Seconds from here to that. */
     time_list times;         /* Rising. Of arrival here, and for the `served` at the next. */
     size_t served;
 } stream;
 
 typedef struct {
-    uint32_t first;   /* Of its streams. */
-    uint32_t awaited; /* How many have yet to flow into those. */
+    uint32_t first; /* Of its streams. */
+    bool is_played;
+    _Atomic uint32_t awaited; /* How many have yet to flow into those. */
 } inlet;
 
 typedef struct {
     muster_forecast *forecast;
     inlet *inlets; /* By lane. */
     MUSTER_ARRAY(stream) streams;
-    MUSTER_ARRAY(uint32_t) ready; /* Lanes that await no more. */
+    lane_list springs; /* Lanes that await nobody from the start. */
 } player;
 
 static uint32_t stream_of(player *self, muster_trail *trail, uint32_t lane)
@@ -54,14 +57,15 @@ static void lay_out(player *self, const muster_trek *treks, uint32_t count)
     }
     for (size_t number = 1; number < self->streams.count; number++) {
         const stream from = self->streams.items[number];
-        if (from.times.count > 1)
-            qsort(from.times.items, from.times.count, sizeof(float), by_time);
         const muster_hop hop = muster_trail_on(from.trail, from.lane);
         if (hop.lane == MUSTER_NO_LANE)
             continue;
         const uint32_t onward = stream_of(self, from.trail, hop.lane);
-        self->streams.items[number].onward = onward;
-        self->streams.items[number].walk = muster_forecast_walk(self->forecast, hop);
+        stream *feeder = &self->streams.items[number];
+        feeder->onward = onward;
+        feeder->walk = muster_forecast_walk(self->forecast, hop);
+        feeder->fellow = self->streams.items[onward].feeder;
+        self->streams.items[onward].feeder = (uint32_t)number;
         self->inlets[hop.lane].awaited++;
     }
 }
@@ -69,18 +73,36 @@ static void lay_out(player *self, const muster_trek *treks, uint32_t count)
 /* Takes `added`. */
 static void merge(time_list *times, time_list added)
 {
-    size_t old = times->count, left = added.count;
-    times->count += left;
-    times->items = muster_reserve(times->items, &times->capacity, times->count, sizeof(float));
-    float *items = times->items;
-    for (; left > 0 && old > 0 && added.items[left - 1] >= items[old - 1]; left--)
-        items[old + left - 1] = added.items[left - 1];
-    while (left > 0) {
-        const size_t slot = old + left - 1;
-        items[slot] =
-            old > 0 && items[old - 1] > added.items[left - 1] ? items[--old] : added.items[--left];
+    const size_t count = times->count + added.count;
+    const time_list both = {muster_resize(NULL, count, sizeof(float)), count, count};
+    size_t old = 0, new = 0;
+    while (old < times->count && new < added.count) {
+        const float own = times->items[old], other = added.items[new];
+        both.items[old + new] = muster_min(other, own);
+        old += own <= other;
+        new += !(own <= other);
     }
+    if (old < times->count)
+        memcpy(both.items + old + new, times->items + old, (count - old - new) * sizeof(float));
+    else if (new < added.count)
+        memcpy(both.items + old + new, added.items + new, (count - old - new) * sizeof(float));
+    free(times->items);
     free(added.items);
+    *times = both;
+}
+
+/* Puts in order those who start on the stream, and those who have come from played lanes. */
+static void gather(const player *self, stream *into)
+{
+    if (into->times.count > 1)
+        qsort(into->times.items, into->times.count, sizeof(float), by_time);
+    for (uint32_t number = into->feeder; number; number = self->streams.items[number].fellow) {
+        stream *from = &self->streams.items[number];
+        if (!self->inlets[from->lane].is_played)
+            continue;
+        merge(&into->times, from->times);
+        from->times = (time_list){0};
+    }
 }
 
 /* The lane's stream whose next arrival is the soonest, and `until` when no other has one. */
@@ -114,34 +136,47 @@ static void serve(muster_forecast *forecast, uint32_t index, float *times, size_
     muster_turn *turns = lane->turns.items + lane->turns.count;
     float free_at = lane->turns.count ? turns[-1].free_at : 0.0f;
     for (size_t i = 0; i < count; i++) {
-        const float passing = muster_quick_max(times[i], free_at);
+        const float passing = muster_max(times[i], free_at);
         free_at = passing + headway;
         turns[i] = (muster_turn){times[i], free_at};
         times[i] = passing + walk;
     }
     lane->turns.count += count;
-    forecast->hops += count;
 }
 
-static void play_lane(player *self, uint32_t lane)
+/* Adds to `ready` the lanes that awaited only this one. */
+static void play_lane(player *self, uint32_t lane, lane_list *ready)
 {
+    stream *streams = self->streams.items;
+    inlet *in = &self->inlets[lane];
+    for (uint32_t number = in->first; number; number = streams[number].beside)
+        gather(self, &streams[number]);
     float until;
     for (stream *next; (next = next_up(self, lane, &until));) {
-        const size_t first = next->served++;
+        const size_t first = next->served;
+        next->served = until == INFINITY ? next->times.count : first + 1;
         while (next->served < next->times.count && !(next->times.items[next->served] > until))
             next->served++;
         serve(self->forecast, lane, next->times.items + first, next->served - first, next->walk);
     }
-    for (uint32_t number = self->inlets[lane].first; number;) {
-        stream *from = &self->streams.items[number], *to = &self->streams.items[from->onward];
-        number = from->beside;
-        if (!from->onward)
-            continue;
-        merge(&to->times, from->times);
-        from->times = (time_list){0};
-        if (--self->inlets[to->lane].awaited == 0)
-            MUSTER_PUSH(self->ready, to->lane);
+    in->is_played = true;
+    for (uint32_t number = in->first; number; number = streams[number].beside) {
+        const stream *to = &streams[streams[number].onward];
+        if (streams[number].onward && --self->inlets[to->lane].awaited == 0)
+            MUSTER_PUSH(*ready, to->lane);
     }
+}
+
+/* Of those that flow together, the last to arrive goes on. */
+static void play_from_spring(void *context, uint32_t task, uint32_t worker)
+{
+    (void)worker;
+    player *self = context;
+    lane_list ready = {0};
+    play_lane(self, self->springs.items[task], &ready);
+    while (ready.count > 0)
+        play_lane(self, ready.items[--ready.count], &ready);
+    free(ready.items);
 }
 
 /* Trails to several exits can form a ring of lanes that await each other. In such a ring and beyond
@@ -150,8 +185,11 @@ static void play_rings(player *self)
 {
     muster_heap arrivals = {0};
     for (uint32_t number = 1; number < self->streams.count; number++) {
-        const stream *next = &self->streams.items[number];
-        for (size_t i = next->served; i < next->times.count; i++)
+        stream *next = &self->streams.items[number];
+        if (self->inlets[next->lane].is_played)
+            continue;
+        gather(self, next);
+        for (size_t i = 0; i < next->times.count; i++)
             muster_heap_push(&arrivals, next->times.items[i], number);
     }
     while (arrivals.count > 0) {
@@ -165,20 +203,23 @@ static void play_rings(player *self)
     free(arrivals.items);
 }
 
-void muster_streams_play(muster_forecast *forecast, const muster_trek *treks, uint32_t count)
+void muster_streams_play(muster_forecast *forecast, const muster_trek *treks, uint32_t count,
+                         muster_pool *pool)
 {
     const size_t lanes = 2 * forecast->necks->all.count;
     player self = {forecast, .inlets = MUSTER_NEW(inlet, lanes)};
     lay_out(&self, treks, count);
     for (uint32_t lane = 0; lane < lanes; lane++)
         if (self.inlets[lane].first && self.inlets[lane].awaited == 0)
-            MUSTER_PUSH(self.ready, lane);
-    while (self.ready.count > 0)
-        play_lane(&self, self.ready.items[--self.ready.count]);
+            MUSTER_PUSH(self.springs, lane);
+    muster_pool_run(muster_pool_for_rows(pool, count), play_from_spring, &self,
+                    (uint32_t)self.springs.count);
     play_rings(&self);
+    for (size_t lane = 0; lane < lanes; lane++)
+        forecast->hops += forecast->lanes[lane].turns.count;
     for (size_t number = 1; number < self.streams.count; number++)
         free(self.streams.items[number].times.items);
     free(self.streams.items);
-    free(self.ready.items);
+    free(self.springs.items);
     free(self.inlets);
 }

@@ -6,6 +6,7 @@
 #include "world/choice/forecast.h"
 
 /* Fills in the turns of the forecast's lanes, and counts them in its hops. */
-void muster_streams_play(muster_forecast *forecast, const muster_trek *treks, uint32_t count);
+void muster_streams_play(muster_forecast *forecast, const muster_trek *treks, uint32_t count,
+                         muster_pool *pool);
 
 #endif

@@ -126,12 +126,6 @@ static muster_hop hop_from(muster_trail *trail, muster_vec2 point, float below)
     return NO_HOP;
 }
 
-static muster_hop recall(const muster_noted_hop *noted)
-{
-    const float metres = noted->metres;
-    return (muster_hop){noted->lane, metres, noted->drag};
-}
-
 static void note(muster_noted_hop *noted, muster_hop hop)
 {
     noted->lane = hop.lane;
@@ -153,7 +147,7 @@ muster_trek muster_trail_join(muster_trail *trail, muster_footing from)
         noted = &trail->from_corner[straight.waypoint - trail->field->waypoints];
     if (noted->metres == 0.0f)
         note(noted, hop_from(trail, straight.onward, INFINITY));
-    const muster_hop rest = recall(noted);
+    const muster_hop rest = muster_hop_recall(noted);
     trek.first =
         (muster_hop){rest.lane, trek.first.metres + rest.metres, trek.first.drag + rest.drag};
     return trek;
@@ -164,15 +158,11 @@ muster_trek muster_trail_end_at(muster_trail *trail, muster_vec2 point)
     return (muster_trek){trail, {exit_lane(trail, point), 0.0f, 0.0f}, 0.0f};
 }
 
-muster_hop muster_trail_on(muster_trail *trail, uint32_t lane)
+void muster_trail_explore(muster_trail *trail, uint32_t neck)
 {
-    const uint32_t neck = lane / 2;
-    if (muster_is_exit_lane(trail->scene, lane))
-        return NO_HOP;
-    muster_noted_hop *noted = &trail->from_neck[neck];
-    if (noted->metres == 0.0f)
-        note(noted, hop_from(trail, trail->necks->all.items[neck].middle, to_go_from(trail, neck)));
-    return recall(noted);
+    const muster_vec2 middle = trail->necks->all.items[neck].middle;
+    const bool ends = muster_is_exit_lane(trail->scene, muster_lane_of(neck, false));
+    note(&trail->from_neck[neck], ends ? NO_HOP : hop_from(trail, middle, to_go_from(trail, neck)));
 }
 
 int32_t muster_trek_exit(muster_trek trek)

@@ -28,6 +28,12 @@ typedef struct {
     _Atomic float metres, drag;
 } muster_noted_hop;
 
+static inline muster_hop muster_hop_recall(const muster_noted_hop *noted)
+{
+    const float metres = noted->metres;
+    return (muster_hop){noted->lane, metres, noted->drag};
+}
+
 typedef struct {
     const muster_scene *scene;
     const muster_necks *necks;
@@ -55,8 +61,17 @@ muster_trek muster_trail_join(muster_trail *trail, muster_footing from);
 /* For someone who is at an exit already, where fields do not reach. */
 muster_trek muster_trail_end_at(muster_trail *trail, muster_vec2 point);
 
+/* Notes the hop from a neck. */
+void muster_trail_explore(muster_trail *trail, uint32_t neck);
+
 /* The hop after one that ended in `lane`. After the last, it has MUSTER_NO_LANE. */
-muster_hop muster_trail_on(muster_trail *trail, uint32_t lane);
+static inline muster_hop muster_trail_on(muster_trail *trail, uint32_t lane)
+{
+    const muster_noted_hop *noted = &trail->from_neck[lane / 2];
+    if (noted->metres == 0.0f)
+        muster_trail_explore(trail, lane / 2);
+    return muster_hop_recall(noted);
+}
 
 /* The exit at which the trek ends, or -1 if it peters out. */
 int32_t muster_trek_exit(muster_trek trek);

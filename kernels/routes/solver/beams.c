@@ -2,9 +2,10 @@
 
 static const double TOLERANCE_M = 1e-6;
 
-muster_beams muster_beams_create(const muster_mesh *mesh, muster_crossings crossings)
+muster_beams muster_beams_create(const muster_mesh *mesh, const float *rooms,
+                                 muster_crossings crossings)
 {
-    muster_beams self = {mesh, MUSTER_NEW(corner, mesh->point_count), crossings,
+    muster_beams self = {mesh, rooms, MUSTER_NEW(corner, mesh->point_count), crossings,
                          .rivals = muster_rivals_create(3 * (size_t)mesh->triangle_count)};
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
         for (int side = 0; side < 3; side++)
@@ -118,7 +119,25 @@ static void pass_side(muster_beams *self, beam light, int side)
     else if (won.to < lit.to)
         light.left = ray_through(&self->source, between(right, left, won.to));
     light.triangle = (uint32_t)triangle->across[side];
+    light.entry = muster_triangle_corner_of(&self->mesh->triangles[light.triangle], left_point);
     MUSTER_PUSH(self->pending, light);
+}
+
+static void cross_triangle(muster_beams *self, const beam *light)
+{
+    const uint32_t *corners = self->mesh->triangles[light->triangle].corner;
+    const int entry = light->entry;
+    if (entry < 0) {
+        for (int i = 0; i < 3; i++)
+            reach_corner(self, light, corners[i]);
+        for (int side = 0; side < 3; side++)
+            pass_side(self, *light, side);
+        return;
+    }
+    /* It has met the ends of the side by which it came, and does not turn back. */
+    reach_corner(self, light, corners[(entry + 2) % 3]);
+    pass_side(self, *light, entry == 0);
+    pass_side(self, *light, 2 - (entry == 2));
 }
 
 void muster_beams_shine(muster_beams *self, source from, ray left, ray right, uint32_t triangle)
@@ -126,16 +145,14 @@ void muster_beams_shine(muster_beams *self, source from, ray left, ray right, ui
     self->source = from;
     if (!is_parallel(&from))
         muster_rivals_enter(&self->rivals, &from);
-    MUSTER_PUSH(self->pending, (beam){left, right, (uint32_t)self->waypoints.count - 1, triangle});
+    MUSTER_PUSH(self->pending,
+                (beam){left, right, (uint32_t)self->waypoints.count - 1, triangle, -1});
     while (self->pending.count > 0) {
         beam light = self->pending.items[--self->pending.count];
         keep_window(self, &light);
         if (self->crossings.first_in)
             reach_probes(self, &light);
-        for (int i = 0; i < 3; i++)
-            reach_corner(self, &light, self->mesh->triangles[light.triangle].corner[i]);
-        for (int i = 0; i < 3; i++)
-            pass_side(self, light, i);
+        cross_triangle(self, &light);
     }
 }
 

@@ -14,6 +14,7 @@
 typedef struct {
     ray left, right;
     uint32_t waypoint, triangle;
+    int entry; /* The side by which it came into that, or -1. */
 } beam;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const muster_mesh *mesh;
+    const float *rooms; /* As muster_corner_rooms has them. */
     corner *corners;
     muster_crossings crossings;
     muster_heap queue; /* Of corners, and with numbers above theirs, of the crossings' probes. */
@@ -37,7 +39,8 @@ typedef struct {
 } muster_beams;
 
 /* Takes the crossings. */
-muster_beams muster_beams_create(const muster_mesh *mesh, muster_crossings crossings);
+muster_beams muster_beams_create(const muster_mesh *mesh, const float *rooms,
+                                 muster_crossings crossings);
 void muster_beams_release(muster_beams *self);
 
 /* Shines from the newest waypoint, which lies in `triangle`. */

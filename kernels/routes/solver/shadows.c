@@ -18,10 +18,32 @@ static vec spoke(const muster_mesh *mesh, int32_t triangle, uint32_t point, int 
     return unit(minus(widen(mesh->points[other]), widen(mesh->points[point])));
 }
 
-static float free_distance(const muster_beams *self, uint32_t point, vec direction)
+/* The walls that meet at a point, as directions from it. */
+typedef struct {
+    vec first, last;
+} wedge;
+
+/* `first` is the triangle whose wall starts at the point. */
+static wedge wedge_at(const muster_mesh *mesh, int32_t first, uint32_t point)
 {
-    const muster_mesh *mesh = self->mesh;
-    int32_t triangle = (int32_t)self->corners[point].triangle;
+    int32_t last = first;
+    while (next_in_fan(mesh, last, point) >= 0)
+        last = next_in_fan(mesh, last, point);
+    return (wedge){spoke(mesh, first, point, 1), spoke(mesh, last, point, 2)};
+}
+
+static bool juts_out(wedge walls)
+{
+    return cross(walls.first, walls.last) < 0.0;
+}
+
+static vec outward_of(wedge walls)
+{
+    return unit(to_right(minus(walls.last, walls.first)));
+}
+
+static float free_distance(const muster_mesh *mesh, int32_t triangle, uint32_t point, vec direction)
+{
     while (next_in_fan(mesh, triangle, point) >= 0 &&
            cross(direction, spoke(mesh, triangle, point, 2)) < 0.0)
         triangle = next_in_fan(mesh, triangle, point);
@@ -30,21 +52,45 @@ static float free_distance(const muster_beams *self, uint32_t point, vec directi
            muster_mesh_cast(mesh, from, muster_scale(narrow(direction), MUSTER_MOST_ROOM_M));
 }
 
+static float room_at(const muster_mesh *mesh, int32_t first, uint32_t point)
+{
+    const wedge walls = wedge_at(mesh, first, point);
+    if (!juts_out(walls))
+        return 0.0f;
+    const vec outward = outward_of(walls);
+    float room = INFINITY;
+    for (int turn = -1; turn <= 1; turn++) {
+        vec direction =
+            unit((vec){outward.x - 0.5 * turn * outward.y, outward.y + 0.5 * turn * outward.x});
+        room = muster_min(room, free_distance(mesh, first, point, direction));
+    }
+    return room;
+}
+
+float *muster_corner_rooms(const muster_mesh *mesh)
+{
+    float *rooms = MUSTER_NEW(float, mesh->point_count);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        for (int side = 0; side < 3; side++) {
+            const uint32_t point = mesh->triangles[triangle].corner[side];
+            if (mesh->triangles[triangle].across[side] < 0)
+                rooms[point] = room_at(mesh, (int32_t)triangle, point);
+        }
+    }
+    return rooms;
+}
+
 static void add_corner_waypoint(muster_beams *self, uint32_t point, vec outward)
 {
     const corner *reached = &self->corners[point];
     const muster_waypoint *onward = &self->waypoints.items[reached->waypoint];
-    muster_waypoint waypoint = {
+    const float funnel = onward->room + FUNNEL * ((float)reached->distance - onward->distance);
+    const muster_waypoint waypoint = {
         .line = {self->mesh->points[point], self->mesh->points[point]},
         .distance = (float)reached->distance,
         .outward = narrow(outward),
-        .room = onward->room + FUNNEL * ((float)reached->distance - onward->distance),
+        .room = muster_min(funnel, self->rooms[point]),
     };
-    for (int turn = -1; turn <= 1; turn++) {
-        vec direction =
-            unit((vec){outward.x - 0.5 * turn * outward.y, outward.y + 0.5 * turn * outward.x});
-        waypoint.room = muster_min(waypoint.room, free_distance(self, point, direction));
-    }
     MUSTER_PUSH(self->waypoints, waypoint);
 }
 
@@ -58,25 +104,25 @@ void muster_shine_round_corner(muster_beams *self, uint32_t point)
 {
     const muster_mesh *mesh = self->mesh;
     corner reached = self->corners[point];
-    int32_t first = (int32_t)reached.triangle, last = first;
-    while (next_in_fan(mesh, last, point) >= 0)
-        last = next_in_fan(mesh, last, point);
-    vec first_wall = spoke(mesh, first, point, 1), last_wall = spoke(mesh, last, point, 2);
-    if (cross(first_wall, last_wall) >= 0.0)
-        return; /* Only a corner that juts out casts a shadow. */
+    const int32_t first = (int32_t)reached.triangle;
+    const wedge walls = wedge_at(mesh, first, point);
+    if (!juts_out(walls))
+        return; /* Then it casts no shadow. */
 
-    vec left = reached.heading, right = first_wall;
-    if (cross(reached.heading, last_wall) > cross(first_wall, reached.heading)) {
-        left = last_wall;
+    vec left = reached.heading, right = walls.first;
+    if (cross(reached.heading, walls.last) > cross(walls.first, reached.heading)) {
+        left = walls.last;
         right = reached.heading;
     }
     if (cross(right, left) <= 0.0)
         return;
 
-    add_corner_waypoint(self, point, unit(to_right(minus(last_wall, first_wall))));
+    add_corner_waypoint(self, point, outward_of(walls));
     source from = {.point = widen(mesh->points[point]), .distance = reached.distance};
+    vec end = walls.first;
     for (int32_t triangle = first; triangle >= 0; triangle = next_in_fan(mesh, triangle, point)) {
-        vec start = spoke(mesh, triangle, point, 1), end = spoke(mesh, triangle, point, 2);
+        const vec start = end;
+        end = spoke(mesh, triangle, point, 2);
         if (lies_within(start, right, left) || lies_within(right, start, end))
             muster_beams_shine(self, from, (ray){from.point, left}, (ray){from.point, right},
                                (uint32_t)triangle);

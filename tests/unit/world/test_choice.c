@@ -1,6 +1,8 @@
 /* Which exit people take, judged from where they go. */
 #include <stdio.h>
 
+#include "world/state.h" /* Before libcheck, whose macro `fail` would spoil it. */
+
 #include "tests/unit/scenario/reading.h"
 #include "tests/unit/world/worlds.h"
 
@@ -239,6 +241,53 @@ START_TEST(a_faulty_exit_choice_is_refused)
 }
 END_TEST
 
+static void assert_necks_are_as_new(void)
+{
+    const muster_necks *kept = &world->choice.necks;
+    muster_necks fresh = {0};
+    muster_necks_renew(&fresh, &world->scene,
+                       world->hazards.safe ? world->hazards.safe : world->navigation,
+                       muster_body_size(world->smallest_radius), world->gates.flows);
+    ck_assert(kept->all.count == fresh.all.count && kept->sills.count == fresh.sills.count);
+    ck_assert_mem_eq(kept->all.items, fresh.all.items, fresh.all.count * sizeof(muster_neck));
+    ck_assert_mem_eq(kept->sills.items, fresh.sills.items, fresh.sills.count * sizeof(muster_sill));
+    muster_necks_release(&fresh);
+}
+
+/* Or a restored world, which has none to keep, would go another way. */
+START_TEST(necks_are_kept_only_while_new_ones_would_be_the_same)
+{
+    const struct {
+        const char *event;
+        bool keeps;
+    } changes[] = {{"close: west", true},
+                   {"activate: mud", true},
+                   {"{cap: gate, max_flow: 1}", false},
+                   {"{cap: gate, max_flow: 2}", true},
+                   {"close: gate", false},
+                   {"open: gate", false},
+                   {"activate: fire", false},
+                   {"deactivate: fire", false}};
+    start(HALL EXITS "doors: {gate: 'LINESTRING (24.5 3.5, 24.5 4.5)'}\n"
+                     "zones:\n"
+                     "  mud: {shape: 'POLYGON ((-3 0, 3 0, 3 8, -3 8, -3 0))', speed_factor: 0.5,"
+                     " active: false}\n"
+                     "  fire: {shape: 'POLYGON ((14 0, 16 0, 16 6, 14 6, 14 0))', hazard: true,"
+                     " active: false}\n"
+                     "groups: [{count: 2, premovement: 100, " IN_THE_WEST "}]",
+          NULL);
+    run_until(1);
+    for (size_t i = 0; i < MUSTER_COUNT_OF(changes); i++) {
+        const uintptr_t before = (uintptr_t)world->choice.necks.index.starts;
+        ck_assert_int_eq(send_event(changes[i].event), MUSTER_OK);
+        run_until(progress().time_s + 3);
+        assert_necks_are_as_new();
+        ck_assert_msg(((uintptr_t)world->choice.necks.index.starts == before) == changes[i].keeps,
+                      "after %s", changes[i].event);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_worlds(tests);
@@ -253,5 +302,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_queue_for_a_stair_counts);
     tcase_add_loop_test(tests, a_zone_on_another_floor_counts, 0, 2);
     tcase_add_test(tests, the_choice_is_the_same_on_any_back_end);
+    tcase_add_test(tests, necks_are_kept_only_while_new_ones_would_be_the_same);
     tcase_add_test(tests, a_faulty_exit_choice_is_refused);
 }

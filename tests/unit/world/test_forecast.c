@@ -74,12 +74,16 @@ START_TEST(each_is_served_in_the_order_of_arrival)
     }
 
     float out[PEOPLE];
-    muster_forecast forecast = muster_forecast_create(&necks, treks, PEOPLE, 1.0f, 1.0f);
+    muster_pool *pool = muster_pool_create(1 + (uint32_t)_i % 3);
+    muster_forecast forecast = muster_forecast_create(&necks, treks, PEOPLE, 1.0f, 1.0f, pool);
+    muster_pool_destroy(pool);
     ck_assert_uint_eq(forecast.hops, serve_one_by_one(&necks, treks, out));
+    muster_estimate estimates[PEOPLE];
+    for (uint32_t first = 0, count = 1; first < PEOPLE; first += count++) /* 1 to 15 at once. */
+        muster_forecast_estimate_all(&forecast, treks + first, count, estimates + first);
     for (int i = 0; i < PEOPLE; i++) {
-        const muster_estimate estimate = muster_forecast_estimate(&forecast, treks[i]);
-        ck_assert_float_eq_tol(estimate.total, out[i], 1e-3f);
-        ck_assert_int_eq(estimate.exit, 0);
+        ck_assert_float_eq_tol(estimates[i].total, out[i], 1e-3f);
+        ck_assert_int_eq(estimates[i].exit, 0);
     }
     muster_forecast_release(&forecast);
     for (int i = 0; i < TRAILS; i++)
