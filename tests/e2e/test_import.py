@@ -46,6 +46,7 @@ def test_loose_walls_get_a_thickness_and_doors_open_them(muster):
     roles = ["--layer", "walls=Wände", "--layer", "doors=T*", "--layer", "people=leute"]
     made = take(muster, drawing.encode("cp1252"), *roles, "--thickness", 0.2)
     assert (made["exits"], made["doors"], made["agents"]) == (1, 1, 16)
+    assert "no head count: 1. Each gets 1 person a square metre" in " ".join(made["assumptions"])
     for x in (6, 12, 12.5):
         across = plan(muster).intersection(shapely.LineString([(x, -1), (x, 7)]))
         assert across.length == pytest.approx(1, abs=0.001)

@@ -85,9 +85,9 @@ muster_status sites_add_people(draft *work, muster_error *error)
         assumed += work->sites.items[i].count_is_assumed;
     if (assumed > 0)
         draft_assume(work,
-                     "Start areas with no head count get %g person a square metre: %zu. Set "
-                     "their 'count'.",
-                     ASSUMED_PER_M2, assumed);
+                     "Start areas with no head count: %zu. Each gets %g person a square metre; "
+                     "set its 'count'.",
+                     assumed, ASSUMED_PER_M2);
     if (work->site_counts[SITE_START] > 0)
         draft_assume(work, "People set off at once, and at the default speed unless v0 is given.");
     else
