@@ -8,8 +8,8 @@ kernels_needs = [base_dep, cc.find_library('dl', required: false)]
 kernels_dep = declare_dependency(
   link_with: static_library('kernels',
     'crowd.c', 'lineup.c', 'lives.c', 'platform.c', 'rows.c',
-    'cpu/cpu.c', 'cpu/glimpse.c', 'cpu/lean.c', 'cpu/sorted.c', 'cpu/strips.c',
-    'cpu/surveyor.c', cuda_sources,
+    'cpu/cpu.c', 'cpu/glimpse.c', 'cpu/lean.c', 'cpu/portraitist.c', 'cpu/sorted.c',
+    'cpu/strips.c', 'cpu/surveyor.c', cuda_sources,
     'fields/flood.c', 'fields/nodes.c', 'fields/on_cpu.c', 'fields/on_gpu.c',
     'mail/broadcasts.c', 'mail/postroom.c',
     'routes/book.c', 'routes/delaunay.c', 'routes/errands.c', 'routes/field.c', 'routes/mesh.c',

@@ -127,7 +127,7 @@ static muster_status set_rows(muster_backend *base, muster_rows rows, muster_err
     tick->next = muster_rows_create(rows.stride, rows.columns - MUSTER_COMMON_COLUMNS);
     tick->report_capacity = muster_report_capacity(rows.stride);
     tick->reports = MUSTER_NEW(muster_report, tick->report_capacity);
-    self->sorter.strips_fit = false;
+    self->sorter.fits = false;
     self->tally.urges = 1; /* These rows may have some. */
     return MUSTER_OK;
 }

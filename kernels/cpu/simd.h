@@ -26,9 +26,14 @@ typedef enum {
     define(avx512, MUSTER_TARGET("avx512f,avx512vl,avx512dq,avx512bw"), 16)
 /* clang-format on */
 
+/* Whether a register holds eight words. */
+enum { muster_is_wide_baseline = false, muster_is_wide_avx2 = true, muster_is_wide_avx512 = true };
+
 /* Keeps the loop whole for the vectoriser, and tells it that lanes are independent. */
 #ifdef __clang__
-#define MUSTER_LANE_LOOP _Pragma("clang loop unroll(disable)")
+#pragma clang diagnostic ignored "-Wpass-failed" /* A loop that stays scalar is still right. */
+#define MUSTER_LANE_LOOP \
+    _Pragma("clang loop unroll(disable) interleave(disable) vectorize(assume_safety)")
 #else
 #define MUSTER_LANE_LOOP _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
@@ -42,8 +47,11 @@ static inline size_t muster_next_marked(const uint32_t *words, size_t i, size_t 
     return mark ? (size_t)(mark - (const char *)words) / sizeof *words : count;
 }
 
-static const _Alignas(64) uint32_t muster_lane_bit[MUSTER_MAX_LANES] = {
-    1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768,
+#define MUSTER_LANE_BITS 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768
+static const _Alignas(64) uint32_t muster_lane_bit[MUSTER_MAX_LANES] = {MUSTER_LANE_BITS};
+
+static const _Alignas(64) uint32_t muster_lane_number[MUSTER_MAX_LANES] = {
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
 };
 
 /* The lane's bit, or 0. */
@@ -70,7 +78,7 @@ MUSTER_FN void muster_copy_words(void *to, const void *from, size_t count)
         *(muster_sixteen_words *)to = *(const muster_sixteen_words *)from;
         return;
     }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t i = 0; i < count / 8; i++)
         ((muster_eight_words *)to)[i] = ((const muster_eight_words *)from)[i];
 }

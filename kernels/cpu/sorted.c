@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "kernels/body/stages.h"
+#include "kernels/cpu/carry.h"
+#include "kernels/cpu/portraitist.h"
 #include "kernels/cpu/survey.h"
 
-enum { PREFETCHED_ROWS = 32, SHARES_PER_THREAD = 32 };
+enum { SHARES_PER_THREAD = 32 };
 
 typedef struct {
     const muster_sorter *sorter;
@@ -25,12 +27,13 @@ void muster_sorter_release(muster_sorter *sorter)
     for (uint32_t worker = 0; worker < muster_pool_size(sorter->pool); worker++)
         muster_surveyor_release(&sorter->surveyors[worker]);
     free(sorter->surveyors);
+    free(sorter->portraits);
     muster_strips_release(&sorter->strips);
 }
 
 void muster_sorter_set_scene(muster_sorter *sorter, const muster_scene *scene)
 {
-    sorter->strips_fit = false;
+    sorter->fits = false;
     for (uint32_t worker = 0; worker < muster_pool_size(sorter->pool); worker++)
         muster_surveyor_set_scene(&sorter->surveyors[worker], scene);
 }
@@ -42,27 +45,6 @@ static void ghost_task(void *context, uint32_t task, uint32_t worker)
     for (uint32_t row = task * MUSTER_TASK_ROWS; row < muster_task_end(task, tick->now.count);
          row++)
         muster_cast_ghosts(tick, row);
-}
-
-/* Brings eight rows into `next`; idle lanes get harmless numbers. There are more columns than the
- * processor follows by itself, so this asks for later rows, which arrive while these act. */
-MUSTER_FN void copy_sorted(const pass *self, size_t first)
-{
-    const muster_rows *now = &self->tick->now;
-    const size_t columns = now->columns, stride = now->stride;
-    const uint32_t *order = self->sorter->strips.order + first;
-    const size_t row[8] = {order[0], order[1], order[2], order[3],
-                           order[4], order[5], order[6], order[7]};
-    const muster_word *from = now->words;
-    muster_word *to = self->tick->next.words + first;
-    /* A cache line holds 16 rows, so the two tables take turns. */
-    const muster_word *later = (first & 8 ? from + row[7] : to) + PREFETCHED_ROWS;
-    for (size_t column = 0; column < columns; column++, from += stride, to += stride) {
-        __builtin_prefetch(later + column * stride);
-        *(muster_eight_words *)to =
-            (muster_eight_words){from[row[0]], from[row[1]], from[row[2]], from[row[3]],
-                                 from[row[4]], from[row[5]], from[row[6]], from[row[7]]};
-    }
 }
 
 /* Out of line: it is large, rare, and has nothing to vectorise. */
@@ -90,6 +72,7 @@ MUSTER_FN void act(const pass *self, muster_surveyor *surveyor, uint32_t first, 
     const muster_tick *tick = self->tick;
     muster_block *block = &surveyor->block;
     block->first_row = first;
+    block->portraits = self->sorter->portraits;
     for (block->batch = 0; block->batch < tick->scene.batch_count; block->batch++) {
         block->lanes = lanes_of_batch(tick, first, lanes, block->batch);
         if (block->lanes) {
@@ -128,9 +111,11 @@ MUSTER_FN void advance_rows(const pass *self, muster_surveyor *surveyor, uint32_
                             uint32_t end, uint32_t width)
 {
     const muster_tick *tick = self->tick;
+    const uint32_t *order = self->sorter->strips.order;
     for (uint32_t row = first; row < end; row += width) {
         for (uint32_t part = 0; part < width; part += 8)
-            copy_sorted(self, row + part);
+            muster_carry_eight(tick, order, row + part);
+        muster_note_later_rows(&surveyor->block, tick, order, row, width);
         act(self, surveyor, row, active_lanes(&tick->next, row, width), width);
     }
     move(tick, first, end - first, width);
@@ -170,7 +155,16 @@ static void lay_out_strips(muster_sorter *sorter, const muster_tick *tick)
         height = muster_min(height, muster_max(scene->batches[batch].range + 0.01f, 1.0f));
     muster_strips_lay_out(&sorter->strips, scene->low.y, scene->high.y, height, tick->now.stride,
                           sorter->pool);
-    sorter->strips_fit = true;
+}
+
+static void make_room_for_portraits(muster_sorter *sorter, const muster_tick *tick)
+{
+    bool wanted = false;
+    for (uint32_t batch = 0; batch < tick->scene.batch_count; batch++)
+        wanted |= tick->scene.batches[batch].kind->meets;
+    free(sorter->portraits);
+    sorter->portraits =
+        wanted ? muster_alloc_aligned(tick->now.stride * sizeof(muster_portrait)) : NULL;
 }
 
 /* Many shares for each thread, so that all end together; but long ones if the crowd allows, since
@@ -187,13 +181,20 @@ void muster_sorted_advance(muster_sorter *sorter, muster_tick *tick, uint32_t pr
                            muster_isa isa)
 {
     tick->next.count = present;
-    if (!sorter->strips_fit)
+    if (!sorter->fits) {
         lay_out_strips(sorter, tick);
+        make_room_for_portraits(sorter, tick);
+        sorter->fits = true;
+    }
     if (tick->scene.stairways.portal_count > 0) {
         memset(tick->ghosts, 0, tick->scene.stairways.portal_count * sizeof *tick->ghosts);
         muster_pool_run(sorter->pool, ghost_task, tick, muster_task_count(tick->now.count));
     }
     muster_strips_sort(&sorter->strips, &tick->now, sorter->pool);
+    if (sorter->portraits)
+        muster_portray(sorter->portraits, &tick->now,
+                       lesser(tick->now.count + tick->tally->ghosts, tick->now.stride),
+                       sorter->pool);
     const uint32_t share = choose_share(present, muster_pool_size(sorter->pool));
     muster_pool_run(sorter->pool, advance_on[isa], &(pass){sorter, tick, isa, share},
                     (present + share - 1) / share);

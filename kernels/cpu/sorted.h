@@ -21,7 +21,8 @@ static inline uint32_t muster_task_end(uint32_t task, uint32_t rows)
 typedef struct {
     muster_pool *pool;
     muster_strips strips;
-    bool strips_fit;            /* They suit the scene and the number of rows. */
+    muster_portrait *portraits; /* NULL if no kind needs them. */
+    bool fits;                  /* Those two suit the scene and the number of rows. */
     muster_surveyor *surveyors; /* By worker. */
 } muster_sorter;
 

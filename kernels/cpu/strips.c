@@ -1,9 +1,13 @@
 #include "kernels/cpu/strips.h"
 
 #include "base/memory.h"
+#include "kernels/cpu/simd.h"
 
 /* Fewer rows than this are sorted sooner than a second thread could start on them. */
 enum { ROWS_PER_PART = 4096 };
+
+/* Rows lie as the last tick sorted them, so this many in a row mostly go to one strip. */
+enum { RUN = 8 };
 
 typedef struct {
     muster_strips *strips;
@@ -27,7 +31,8 @@ void muster_strips_lay_out(muster_strips *strips, float bottom, float top, float
         .y = MUSTER_NEW(float, room),
         .cell_starts = MUSTER_NEW(uint32_t, room + count),
         .counts = MUSTER_NEW(uint32_t, (size_t)count * muster_pool_size(pool)),
-        .entries = MUSTER_NEW(muster_strip_entry, capacity),
+        .entries = {MUSTER_NEW(uint32_t, capacity), MUSTER_NEW(uint32_t, capacity),
+                    MUSTER_NEW(float, capacity), MUSTER_NEW(float, capacity)},
     };
 }
 
@@ -39,7 +44,10 @@ void muster_strips_release(muster_strips *strips)
     free(strips->y);
     free(strips->cell_starts);
     free(strips->counts);
-    free(strips->entries);
+    free(strips->entries.rows);
+    free(strips->entries.cells);
+    free(strips->entries.x);
+    free(strips->entries.y);
     *strips = (muster_strips){0};
 }
 
@@ -48,20 +56,47 @@ static uint32_t share(uint32_t total, uint32_t part, uint32_t parts)
     return (uint32_t)((uint64_t)total * part / parts);
 }
 
-/* Counts a part's rows by strip; or, once the counts have become offsets, deals them out. */
+/* Whether a run of rows is all in that strip, with none gone. */
+MUSTER_FN bool is_run_in(const muster_strips *strips, const muster_rows *rows, size_t first,
+                         uint32_t strip)
+{
+    uint32_t others = 0;
+    MUSTER_EACH_LANE (i, RUN)
+        others |= (muster_strip_at(strips, rows->y[first + i]) ^ strip) |
+                  (rows->activity[first + i] == MUSTER_GONE);
+    return !others;
+}
+
+/* Counts rows as the strip's; or, once the counts have become offsets, deals them out. */
+MUSTER_FN void visit_rows(const muster_strip_entries *entries, const muster_rows *rows,
+                          uint32_t first, uint32_t number, uint32_t *count, bool deal)
+{
+    const size_t slot = *count;
+    *count += number;
+    if (!deal)
+        return;
+    MUSTER_EACH_LANE (i, number)
+        entries->rows[slot + i] = first + (uint32_t)i;
+    memcpy(entries->x + slot, rows->x + first, number * sizeof(float));
+    memcpy(entries->y + slot, rows->y + first, number * sizeof(float));
+}
+
 MUSTER_FN void visit_part(const sorting *job, uint32_t part, bool deal)
 {
     const muster_strips strips = *job->strips;
-    const uint32_t *activity = job->rows->activity;
-    const float *x = job->rows->x, *y = job->rows->y;
+    const muster_rows rows = *job->rows;
     uint32_t *counts = strips.counts + (size_t)part * strips.strip_count;
-    uint32_t end = share(job->rows->count, part + 1, job->parts);
-    for (uint32_t row = share(job->rows->count, part, job->parts); row < end; row++) {
-        if (activity[row] == MUSTER_GONE)
+    const uint32_t end = share(rows.count, part + 1, job->parts);
+    for (uint32_t first = share(rows.count, part, job->parts); first < end; first += RUN) {
+        const uint32_t strip = muster_strip_at(&strips, rows.y[first]);
+        if (end - first >= RUN && is_run_in(&strips, &rows, first, strip)) {
+            visit_rows(&strips.entries, &rows, first, RUN, &counts[strip], deal);
             continue;
-        uint32_t slot = counts[muster_strip_at(&strips, y[row])]++;
-        if (deal)
-            strips.entries[slot] = (muster_strip_entry){row, x[row], y[row], 0};
+        }
+        for (uint32_t row = first; row < first + RUN && row < end; row++)
+            if (rows.activity[row] != MUSTER_GONE)
+                visit_rows(&strips.entries, &rows, row, 1,
+                           &counts[muster_strip_at(&strips, rows.y[row])], deal);
     }
 }
 
@@ -81,11 +116,22 @@ static void deal_part(void *job, uint32_t part, uint32_t worker)
 static muster_strip measure_strip(const muster_strips *strips, uint32_t index)
 {
     muster_strip *strip = &strips->strips[index];
-    const muster_strip_entry *entries = strips->entries + strip->first;
-    float left = entries[0].x, right = left;
-    for (uint32_t low = 0, high = strip->count; low < high--; low++) {
-        left = muster_min(left, muster_min(entries[low].x, entries[high].x));
-        right = muster_max(right, muster_max(entries[low].x, entries[high].x));
+    const float *x = strips->entries.x + strip->first;
+    float lefts[RUN], rights[RUN];
+    MUSTER_EACH_LANE (i, RUN)
+        lefts[i] = rights[i] = x[0];
+    size_t done = 0;
+    for (; done + RUN <= strip->count; done += RUN) {
+        MUSTER_EACH_LANE (i, RUN) {
+            lefts[i] = muster_min(lefts[i], x[done + i]);
+            rights[i] = muster_max(rights[i], x[done + i]);
+        }
+    }
+    float left = x[0], right = left;
+    for (size_t i = 0; i < RUN; i++) {
+        const float rest = x[done + i < strip->count ? done + i : 0];
+        left = muster_min(muster_min(lefts[i], rest), left);
+        right = muster_max(muster_max(rights[i], rest), right);
     }
     strip->left = left;
     strip->right = right;
@@ -94,26 +140,30 @@ static muster_strip measure_strip(const muster_strips *strips, uint32_t index)
     return *strip;
 }
 
-static void sort_strip(const muster_strips *strips, uint32_t index)
+static void sort_strip(const muster_strips *shared, uint32_t index)
 {
-    const muster_strip strip = measure_strip(strips, index);
-    muster_strip_entry *entries = strips->entries + strip.first;
-    uint32_t *starts = strips->cell_starts + strip.first + index, *order = strips->order;
-    float *x = strips->x, *y = strips->y;
+    const muster_strips strips = *shared; /* A copy, so that its pointers stay in registers. */
+    const muster_strip strip = measure_strip(&strips, index);
+    const muster_strip_entries entries = strips.entries;
+    const size_t first = strip.first, end = first + strip.count;
+    uint32_t *starts = strips.cell_starts + first + index;
     memset(starts, 0, (strip.count + 1) * sizeof *starts);
-    for (uint32_t i = 0; i < strip.count; i++)
-        entries[i].rank = starts[muster_strip_cell(&strip, entries[i].x)]++;
-    for (uint32_t cell = 0, first = strip.first; cell <= strip.count; cell++) {
-        const uint32_t size = starts[cell];
-        starts[cell] = first;
-        first += size;
-    }
-    for (uint32_t i = 0; i < strip.count; i++) {
-        const muster_strip_entry entry = entries[i];
-        const uint32_t place = starts[muster_strip_cell(&strip, entry.x)] + entry.rank;
-        order[place] = entry.row;
-        x[place] = entry.x;
-        y[place] = entry.y;
+    MUSTER_EACH_LANE (i, strip.count)
+        entries.cells[first + i] = muster_strip_cell(&strip, entries.x[first + i]);
+#pragma GCC unroll 4
+    for (size_t i = first; i < end; i++)
+        starts[entries.cells[i]]++;
+    uint32_t total = strip.first;
+#pragma GCC unroll 4
+    for (size_t cell = 0; cell <= strip.count; cell++)
+        starts[cell] = total += starts[cell];
+        /* Each cell fills from its end, which so becomes its start. */
+#pragma GCC unroll 4
+    for (size_t i = end; i > first; i--) {
+        const size_t place = --starts[entries.cells[i - 1]];
+        strips.order[place] = entries.rows[i - 1];
+        strips.x[place] = entries.x[i - 1];
+        strips.y[place] = entries.y[i - 1];
     }
 }
 

@@ -15,11 +15,11 @@ typedef struct {
     float left, right, cells_per_metre;
 } muster_strip;
 
+/* Agents by strip, but in no order within one. */
 typedef struct {
-    uint32_t row;
-    float x, y;
-    uint32_t rank; /* Within its cell. */
-} muster_strip_entry;
+    uint32_t *rows, *cells;
+    float *x, *y;
+} muster_strip_entries;
 
 /* Zeroed, it is ready to be laid out. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     uint32_t *cell_starts; /* Strip s has count + 1 of them, from first + s. */
 
     uint32_t *counts; /* By part of the rows, and strip. */
-    muster_strip_entry *entries;
+    muster_strip_entries entries;
 } muster_strips;
 
 typedef struct {

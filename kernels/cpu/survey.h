@@ -47,6 +47,15 @@ MUSTER_FN muster_cluster muster_next_cluster(const float *x, const float *y, uin
     return cluster;
 }
 
+/* For MUSTER_LIST_STEP sorted rows from `from` on, the bit of the lane that holds each, or 0. */
+MUSTER_FN const uint32_t *muster_own_bits(size_t from, size_t first_row)
+{
+    enum { BEYOND = MUSTER_LIST_STEP + MUSTER_MAX_LANES };
+    static const uint32_t bits[BEYOND + MUSTER_LIST_STEP] = {[MUSTER_LIST_STEP] = MUSTER_LANE_BITS};
+    const size_t place = from + MUSTER_LIST_STEP - first_row;
+    return bits + (place < BEYOND ? place : BEYOND);
+}
+
 /* Adds the stretch as candidates for these lanes, but nobody as their own. */
 MUSTER_FN void muster_list_stretch(muster_surveyor *self, const muster_strips *strips,
                                    muster_stretch stretch, uint32_t lanes)
@@ -55,17 +64,17 @@ MUSTER_FN void muster_list_stretch(muster_surveyor *self, const muster_strips *s
     const size_t count = stretch.end - stretch.first, listed = block->neighbour_count;
     muster_surveyor_make_room(self, count);
 
-    const uint32_t first_lane = stretch.first - block->first_row;
     for (size_t base = 0; base < count; base += MUSTER_LIST_STEP) {
         const size_t from = stretch.first + base, to = listed + base;
         muster_copy_words(block->neighbours + to, strips->order + from, MUSTER_LIST_STEP);
         muster_copy_words(block->x + to, strips->x + from, MUSTER_LIST_STEP);
         muster_copy_words(block->y + to, strips->y + from, MUSTER_LIST_STEP);
+        const uint32_t *own = muster_own_bits(from, block->first_row);
         uint32_t *seen_by = block->seen_by + to;
-        MUSTER_EACH_LANE (i, MUSTER_LIST_STEP) {
-            const uint32_t own_lane = first_lane + (uint32_t)base + (uint32_t)i;
-            seen_by[i] = lanes & ~(1u << (own_lane < 31 ? own_lane : 31));
-        }
+#pragma GCC unroll 4
+        for (size_t part = 0; part < MUSTER_LIST_STEP; part += 8)
+            MUSTER_EACH_LANE (i, 8)
+                seen_by[part + i] = lanes & ~own[part + i];
     }
     block->neighbour_count = (uint32_t)(listed + count);
 }
@@ -94,11 +103,11 @@ MUSTER_FN void muster_heed_range(const muster_block *block, const float *x, cons
 /* Whole vectors may then be read. */
 MUSTER_FN void muster_end_list(const muster_block *block)
 {
-    static const uint32_t nobody[MUSTER_MAX_LANES];
+    static const uint32_t nobody[MUSTER_DEAL_STEP];
     muster_copy_words(block->neighbours + block->neighbour_count, nobody, MUSTER_MAX_LANES);
     muster_copy_words(block->x + block->neighbour_count, nobody, MUSTER_MAX_LANES);
     muster_copy_words(block->y + block->neighbour_count, nobody, MUSTER_MAX_LANES);
-    muster_copy_words(block->seen_by + block->neighbour_count, nobody, MUSTER_MAX_LANES);
+    muster_copy_words(block->seen_by + block->neighbour_count, nobody, MUSTER_DEAL_STEP);
 }
 
 /* Keeps the neighbours that some lane sees. */
@@ -129,14 +138,28 @@ MUSTER_FN void muster_hide_neighbours(muster_surveyor *self, const muster_tick *
                            self->screens[i].lanes, x, y, width);
 }
 
+/* Asks for those whom a later block will meet in this strip, if it is full enough to tell. */
+MUSTER_FN void muster_ask_for_portraits(const muster_block *block, const muster_strips *strips,
+                                        muster_stretch stretch, size_t width)
+{
+    if (!block->portraits || stretch.end - stretch.first < width)
+        return;
+    const muster_portrait *later = block->portraits + strips->order[stretch.end + width];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < width; i += 2)
+        __builtin_prefetch(later + width / 2 + i);
+}
+
 MUSTER_FN void muster_list_candidates(muster_surveyor *self, const muster_strips *strips,
-                                      muster_cluster cluster, float reach)
+                                      muster_cluster cluster, float reach, size_t width)
 {
     const float left = cluster.low.x - reach, right = cluster.high.x + reach;
     const uint32_t top = muster_strip_at(strips, cluster.high.y + reach);
-    for (uint32_t strip = muster_strip_at(strips, cluster.low.y - reach); strip <= top; strip++)
-        muster_list_stretch(self, strips, muster_strips_find(strips, strip, left, right),
-                            cluster.lanes);
+    for (uint32_t strip = muster_strip_at(strips, cluster.low.y - reach); strip <= top; strip++) {
+        const muster_stretch stretch = muster_strips_find(strips, strip, left, right);
+        muster_ask_for_portraits(&self->block, strips, stretch, width);
+        muster_list_stretch(self, strips, stretch, cluster.lanes);
+    }
 }
 
 /* Lists more than the block meets. The index of a large plan is not in the cache, so each step into
@@ -156,7 +179,7 @@ MUSTER_FN void muster_list_near(muster_surveyor *self, const muster_walls *walls
         __builtin_prefetch(muster_index_start(&walls->index, clusters[count].low));
     }
     for (size_t i = 0; i < count; i++) {
-        muster_list_candidates(self, strips, clusters[i], reach);
+        muster_list_candidates(self, strips, clusters[i], reach, width);
         __builtin_prefetch(muster_index_near(&walls->index, clusters[i].low).begin);
     }
     for (size_t i = 0; i < count; i++)

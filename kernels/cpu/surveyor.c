@@ -28,8 +28,8 @@ void muster_surveyor_grow(muster_surveyor *self, size_t neighbours)
     block->neighbours = muster_resize(block->neighbours, neighbours, sizeof(uint32_t));
     block->seen_by = muster_resize(block->seen_by, neighbours, sizeof(uint32_t));
     block->marks = muster_resize(block->marks, neighbours, sizeof(uint32_t));
-    for (int half = 0; half < 2; half++)
-        block->halves[half] = muster_resize(block->halves[half], neighbours, sizeof(uint32_t));
+    free(block->places);
+    block->places = muster_alloc_aligned(neighbours * MUSTER_MAX_LANES * sizeof(uint32_t));
     free(block->measures);
     block->measures =
         muster_alloc_aligned(neighbours * MUSTER_MEASURES * MUSTER_MAX_LANES * sizeof(float));
@@ -42,8 +42,7 @@ void muster_surveyor_release(muster_surveyor *self)
     release_scene(self);
     free(self->block.neighbours);
     free(self->block.seen_by);
-    free(self->block.halves[0]);
-    free(self->block.halves[1]);
+    free(self->block.places);
     free(self->block.measures);
     free(self->block.marks);
     free(self->block.x);

@@ -4,8 +4,7 @@
 
 #include "kernels/kind/descriptor.h"
 
-/* Lists are filled this many at a time, and have as much room to spare. A block in a dense crowd
- * seldom meets more in one strip. */
+/* Lists are filled this many at a time. A block in a dense crowd seldom meets more in one strip. */
 enum { MUSTER_LIST_STEP = 24 };
 
 /* A wall that may hide somebody. */
@@ -32,7 +31,7 @@ void muster_surveyor_release(muster_surveyor *self);
 
 MUSTER_FN void muster_surveyor_make_room(muster_surveyor *self, size_t more_neighbours)
 {
-    const size_t needed = self->block.neighbour_count + more_neighbours + MUSTER_LIST_STEP;
+    const size_t needed = self->block.neighbour_count + more_neighbours + MUSTER_DEAL_STEP;
     if (needed > self->capacity)
         muster_surveyor_grow(self, 2 * needed);
 }

@@ -30,7 +30,7 @@ _Static_assert((MUSTER_WORKSPACE) >= 0 && (MUSTER_WORKSPACE) <= 1 << 18,
 #define MUSTER_DEFINE_ACTION(isa, attributes, width)                                            \
     attributes static void muster_act_##isa(const muster_tick *tick, const muster_block *block) \
     {                                                                                           \
-        muster_lanes_act(tick, block, width);                                                   \
+        muster_lanes_act(tick, block, width, muster_is_wide_##isa);                             \
     }
 MUSTER_FOR_EACH_ISA(MUSTER_DEFINE_ACTION)
 

@@ -4,7 +4,7 @@
 
 #include <muster/stage.h>
 
-#include "kernels/cpu/simd.h"
+#include "kernels/cpu/portraits.h"
 #include "kernels/tick.h"
 
 /* What is kept of a neighbour from one pass to the next. */
@@ -13,9 +13,14 @@ typedef enum {
     MUSTER_OFFSET_Y,
     MUSTER_DISTANCE,
     MUSTER_INVERSE,
+    MUSTER_VELOCITY_X,
+    MUSTER_VELOCITY_Y,
     MUSTER_RADIUS,
     MUSTER_MEASURES
 } muster_measure;
+
+/* Neighbours are dealt out to the lanes this many at a time. */
+enum { MUSTER_DEAL_STEP = 64 };
 
 /* Consecutive rows of `next`, one to a SIMD lane, and all that they may meet. */
 typedef struct {
@@ -23,16 +28,22 @@ typedef struct {
     uint32_t batch;
     uint32_t lanes; /* A bit for each lane that holds one of the batch's active agents. */
 
-    /* These arrays have a vector's room to spare, in which nobody is seen. */
+    /* These arrays have MUSTER_DEAL_STEP to spare, in which nobody is seen. */
     uint32_t neighbour_count;
     uint32_t *neighbours; /* Rows of `now`. */
     float *x, *y;         /* Of those rows. */
     /* For each, a bit for each lane that sees it. Unless the kind `meets`, it may be out of range.
      */
     uint32_t *seen_by;
-    uint32_t *halves[2]; /* For the kind to fill in: a word for each, */
-    uint32_t *marks;     /* another, */
-    float *measures;     /* and MUSTER_MEASURES for each and each lane. */
+    uint32_t *marks;  /* For the kind to fill in: a word for each, */
+    uint32_t *places; /* one for each and each lane, */
+    float *measures;  /* and MUSTER_MEASURES for each and each lane. */
+
+    const muster_portrait *portraits; /* By row of `now`, if the kind `meets`. */
+
+    /* Rows of either table, in its first column, that later blocks will need. */
+    const muster_word *later[3];
+    uint32_t later_count;
 
     uint32_t wall_count;
     uint32_t *walls; /* Solid ones. */

@@ -5,7 +5,7 @@
 #ifndef MUSTER_KERNELS_LANES_H
 #define MUSTER_KERNELS_LANES_H
 
-#include "kernels/kind/halves.h"
+#include "kernels/kind/turns.h"
 #ifdef MUSTER_WEIGH
 #include "kernels/kind/ranking.h"
 #endif
@@ -137,17 +137,18 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
         MUSTER_WRITABLE(MUSTER_PACK)                      \
     }
 
-#define MUSTER_RUN_ON_NEIGHBOURS(hook)                                                \
-    for (size_t i = 0; i < turns; i++) {                                              \
-        const muster_turn turn = muster_turn_load(tick, block, i, width);             \
-        MUSTER_EACH_LANE (lane, width) {                                              \
-            const muster_self before = muster_lane_unpack(lanes, lane);               \
-            muster_self me = before;                                                  \
-            const muster_neighbour other = muster_turn_neighbour(&turn, lane, width); \
-            const bool felt = muster_float_bits(other.distance) >= 0;                 \
-            hook(&me, other);                                                         \
-            MUSTER_SCRATCH(MUSTER_PACK_IF_FELT)                                       \
-        }                                                                             \
+#define MUSTER_RUN_ON_NEIGHBOURS(hook)                                                      \
+    for (size_t i = 0; i < turns; i++) {                                                    \
+        muster_turn turn;                                                                   \
+        muster_turn_load(&turn, tick, block, i, width, wide);                               \
+        MUSTER_EACH_LANE (lane, width) {                                                    \
+            const muster_self before = muster_lane_unpack(lanes, lane);                     \
+            muster_self me = before;                                                        \
+            const muster_neighbour other = muster_turn_neighbour(&turn, tick, lane, width); \
+            const bool felt = muster_float_bits(other.distance) >= 0;                       \
+            hook(&me, other);                                                               \
+            MUSTER_SCRATCH(MUSTER_PACK_IF_FELT)                                             \
+        }                                                                                   \
     }
 
 /* Contacts are rare, so the look at where the two were before has a pass of its own. */
@@ -186,8 +187,22 @@ MUSTER_FN void muster_gang_keep(const muster_gang *gang, size_t i, muster_self m
 }
 #endif
 
-MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *block, size_t width)
+/* Asks for a third of the columns of later rows. The processor awaits only some 24 cache lines at
+ * once, so this is done in parts, each before work that needs nothing from memory. */
+MUSTER_FN void muster_ask_ahead(const muster_tick *tick, const muster_block *block, size_t third)
 {
+    const size_t stride = tick->now.stride, end = tick->now.columns * stride;
+    for (uint32_t i = 0; i < block->later_count; i++) {
+#pragma GCC unroll 2
+        for (size_t at = third * stride; at < end; at += 3 * stride)
+            __builtin_prefetch(block->later[i] + at);
+    }
+}
+
+MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *block, size_t width,
+                                bool wide)
+{
+    (void)wide;
     muster_lanes storage, *const lanes = &storage;
     muster_lanes_load(lanes, tick, block, width);
     MUSTER_RUN_ON_LANES(muster_call_prepare)
@@ -214,9 +229,11 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
     may_touch = muster_rank_neighbours(&ranks, tick, block, width);
 #endif
 #ifdef MUSTER_MEETS
-    const size_t turns = muster_halve(block, width);
+    const size_t turns = muster_deal(block, width);
+    muster_fetch_turns(tick, block, turns, width, wide);
     may_touch &= muster_measure_turns(tick, block, turns, width);
 #endif
+    muster_ask_ahead(tick, block, 0);
     if (may_touch)
         muster_lanes_count_collisions(lanes, tick, block, width);
 #ifdef MUSTER_ON_NEIGHBOUR
@@ -228,7 +245,9 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
 #endif
         MUSTER_RUN_ON_LANES(muster_call_reflect)
     }
+    muster_ask_ahead(tick, block, 1);
     MUSTER_RUN_ON_LANES(muster_call_decide)
+    muster_ask_ahead(tick, block, 2);
 #ifdef MUSTER_WEIGH
     const muster_gang gang = {tick, &ranks, lanes, width, muster_ranks_count_walls(&ranks, width)};
     muster_call_weigh(&gang);
