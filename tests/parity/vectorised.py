@@ -14,9 +14,9 @@ SKIPPED = 77
 
 # For each agent-step: an eighth over what gcc 12 makes. Callgrind cannot run AVX-512.
 BUDGETS = {
-    ("walker", "cpu-baseline"): 2640,
-    ("walker", "cpu-avx2"): 1340,
-    ("orca", "cpu-avx2"): 2460,
+    ("walker", "cpu-baseline"): 2260,
+    ("walker", "cpu-avx2"): 1140,
+    ("orca", "cpu-avx2"): 2380,
 }
 
 
