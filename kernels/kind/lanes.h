@@ -23,8 +23,6 @@ typedef struct {
     MUSTER_QUEST_GIVEN(MUSTER_LANE_MEMBER)
     MUSTER_WRITABLE(MUSTER_LANE_MEMBER)
     MUSTER_PARAMS(MUSTER_LANE_PARAM)
-    muster_self muster_common; /* The members that all agents share. */
-    float muster_range;
 } muster_lanes;
 
 #define MUSTER_UNPACK(type, name) me.name = lanes->name[lane];
@@ -35,16 +33,17 @@ typedef struct {
     muster_restore_unless(felt, &me.name, &before.name); \
     lanes->name[lane] = me.name;
 
-MUSTER_FN muster_self muster_lane_unpack(const muster_lanes *lanes, size_t lane)
+MUSTER_FN muster_self muster_lane_unpack(const muster_lanes *lanes, const muster_self *common,
+                                         size_t lane)
 {
     muster_self me;
-    me.seed = lanes->muster_common.seed;
-    me.tick = lanes->muster_common.tick;
-    me.dt = lanes->muster_common.dt;
-    me.shared = lanes->muster_common.shared;
-    me.muster_shared_last = lanes->muster_common.muster_shared_last;
-    me.muster_routes = lanes->muster_common.muster_routes;
-    me.kind = lanes->muster_common.kind;
+    me.seed = common->seed;
+    me.tick = common->tick;
+    me.dt = common->dt;
+    me.shared = common->shared;
+    me.muster_shared_last = common->muster_shared_last;
+    me.muster_routes = common->muster_routes;
+    me.kind = common->kind;
     me.activity = lanes->activity[lane];
     MUSTER_GIVEN(MUSTER_UNPACK)
     MUSTER_QUEST_GIVEN(MUSTER_UNPACK)
@@ -94,15 +93,19 @@ MUSTER_FN void muster_lanes_load(muster_lanes *lanes, const muster_tick *tick,
     MUSTER_ROUTE_REQUEST(MUSTER_CLEAR_LANES)
     MUSTER_SCRATCH(MUSTER_CLEAR_LANES)
     muster_lanes_load_params(lanes, tick, width);
+}
 
-    lanes->muster_common.seed = tick->orders.seed;
-    lanes->muster_common.tick = tick->orders.number;
-    lanes->muster_common.dt = tick->orders.dt;
-    lanes->muster_common.shared = tick->orders.shared[block->batch];
-    lanes->muster_common.muster_shared_last = tick->orders.shared_counts[block->batch] - 1;
-    lanes->muster_common.muster_routes = tick->orders.routes;
-    lanes->muster_common.kind = block->batch;
-    lanes->muster_range = tick->scene.batches[block->batch].range;
+/* The members that all agents share. Beside the lanes, clang would take them to change. */
+MUSTER_FN void muster_common_load(muster_self *common, const muster_tick *tick,
+                                  const muster_block *block)
+{
+    common->seed = tick->orders.seed;
+    common->tick = tick->orders.number;
+    common->dt = tick->orders.dt;
+    common->shared = tick->orders.shared[block->batch];
+    common->muster_shared_last = tick->orders.shared_counts[block->batch] - 1;
+    common->muster_routes = tick->orders.routes;
+    common->kind = block->batch;
 }
 
 /* Lanes that hold inactive agents, or another kind's, keep what they had. */
@@ -130,11 +133,11 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
                                 muster_vec(lanes->request_x[lane], lanes->request_y[lane]));
 }
 
-#define MUSTER_RUN_ON_LANES(hook)                         \
-    MUSTER_EACH_LANE (lane, width) {                      \
-        muster_self me = muster_lane_unpack(lanes, lane); \
-        hook(&me);                                        \
-        MUSTER_WRITABLE(MUSTER_PACK)                      \
+#define MUSTER_RUN_ON_LANES(hook)                                 \
+    MUSTER_EACH_LANE (lane, width) {                              \
+        muster_self me = muster_lane_unpack(lanes, common, lane); \
+        hook(&me);                                                \
+        MUSTER_WRITABLE(MUSTER_PACK)                              \
     }
 
 #define MUSTER_RUN_ON_NEIGHBOURS(hook)                                                      \
@@ -142,7 +145,7 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
         muster_turn turn;                                                                   \
         muster_turn_load(&turn, tick, block, i, width, wide);                               \
         MUSTER_EACH_LANE (lane, width) {                                                    \
-            const muster_self before = muster_lane_unpack(lanes, lane);                     \
+            const muster_self before = muster_lane_unpack(lanes, common, lane);             \
             muster_self me = before;                                                        \
             const muster_neighbour other = muster_turn_neighbour(&turn, tick, lane, width); \
             const bool felt = muster_float_bits(other.distance) >= 0;                       \
@@ -152,15 +155,16 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
     }
 
 /* Contacts are rare, so the look at where the two were before has a pass of its own. */
-MUSTER_FN void muster_lanes_count_collisions(const muster_lanes *lanes, const muster_tick *tick,
-                                             const muster_block *block, size_t width)
+MUSTER_FN void muster_lanes_count_collisions(const muster_lanes *lanes, const muster_self *common,
+                                             const muster_tick *tick, const muster_block *block,
+                                             size_t width)
 {
     _Alignas(64) uint32_t counts[MUSTER_MAX_LANES] = {0};
     for (size_t i = 0; i < block->neighbour_count; i++) {
         const uint32_t row = block->neighbours[i], seen_by = block->seen_by[i];
         const muster_neighbour body = muster_neighbour_load(tick, row);
         MUSTER_EACH_LANE (lane, width) {
-            const muster_self me = muster_lane_unpack(lanes, lane);
+            const muster_self me = muster_lane_unpack(lanes, common, lane);
             const muster_neighbour other = muster_neighbour_from(body, me.x, me.y);
             counts[lane] += ((seen_by & muster_lane_bit[lane]) != 0) &
                             muster_collision(tick, &me, block->first_row + lane, other, row);
@@ -174,14 +178,20 @@ MUSTER_FN void muster_lanes_count_collisions(const muster_lanes *lanes, const mu
 }
 
 #ifdef MUSTER_WEIGH
+typedef struct {
+    muster_lanes *lanes;
+    const muster_self *common;
+} muster_members;
+
 MUSTER_FN muster_self muster_gang_member(const muster_gang *gang, size_t i)
 {
-    return muster_lane_unpack(gang->members, i);
+    const muster_members *members = gang->members;
+    return muster_lane_unpack(members->lanes, members->common, i);
 }
 
 MUSTER_FN void muster_gang_keep(const muster_gang *gang, size_t i, muster_self me)
 {
-    muster_lanes *lanes = gang->members;
+    muster_lanes *lanes = ((const muster_members *)gang->members)->lanes;
     const size_t lane = i;
     MUSTER_WRITABLE(MUSTER_PACK)
 }
@@ -204,18 +214,20 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
 {
     (void)wide;
     muster_lanes storage, *const lanes = &storage;
+    muster_self shared, *const common = &shared;
     muster_lanes_load(lanes, tick, block, width);
+    muster_common_load(common, tick, block);
     MUSTER_RUN_ON_LANES(muster_call_prepare)
 
 #ifdef MUSTER_ON_WALL
+    const float range = tick->scene.batches[block->batch].range;
     for (uint32_t i = 0; i < block->wall_count; i++) {
         const muster_wall wall = tick->scene.walls.items[block->walls[i]];
         MUSTER_EACH_LANE (lane, width) {
-            const muster_self before = muster_lane_unpack(lanes, lane);
+            const muster_self before = muster_lane_unpack(lanes, common, lane);
             muster_self me = before;
             muster_wall_point point;
-            bool felt =
-                muster_wall_felt(&wall, muster_vec(me.x, me.y), lanes->muster_range, &point);
+            bool felt = muster_wall_felt(&wall, muster_vec(me.x, me.y), range, &point);
             muster_call_on_wall(&me, point);
             MUSTER_SCRATCH(MUSTER_PACK_IF_FELT)
         }
@@ -235,7 +247,7 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
 #endif
     muster_ask_ahead(tick, block, 0);
     if (may_touch)
-        muster_lanes_count_collisions(lanes, tick, block, width);
+        muster_lanes_count_collisions(lanes, common, tick, block, width);
 #ifdef MUSTER_ON_NEIGHBOUR
     MUSTER_RUN_ON_NEIGHBOURS(muster_call_on_neighbour)
 #endif
@@ -249,7 +261,8 @@ MUSTER_FN void muster_lanes_act(const muster_tick *tick, const muster_block *blo
     MUSTER_RUN_ON_LANES(muster_call_decide)
     muster_ask_ahead(tick, block, 2);
 #ifdef MUSTER_WEIGH
-    const muster_gang gang = {tick, &ranks, lanes, width, muster_ranks_count_walls(&ranks, width)};
+    const muster_gang gang = {tick, &ranks, &(muster_members){lanes, common}, width,
+                              muster_ranks_count_walls(&ranks, width)};
     muster_call_weigh(&gang);
 #endif
 #ifdef MUSTER_RECHECK
