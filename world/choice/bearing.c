@@ -8,17 +8,6 @@ muster_trek muster_bearing_trek(const muster_bearing *bearing, muster_trail *tra
                           : muster_trail_end_at(trail, bearing->from.point);
 }
 
-static const muster_mesh *mesh_of(const muster_roll *roll, uint32_t row)
-{
-    return &roll->choice->book->navigation->meshes[muster_body_size(roll->rows->radius[row])];
-}
-
-void muster_bearing_prefetch(const muster_roll *roll, uint32_t row)
-{
-    const muster_vec2 here = muster_rows_position(roll->rows, row);
-    __builtin_prefetch(muster_index_near(&mesh_of(roll, row)->index, here).begin);
-}
-
 /* As kernels have it: the nearest exit will do for one to which there is no way. */
 void muster_bearing_take(muster_bearing *bearing, const muster_roll *roll, uint32_t row)
 {
@@ -26,7 +15,8 @@ void muster_bearing_take(muster_bearing *bearing, const muster_roll *roll, uint3
     const muster_rows *rows = roll->rows;
     const uint32_t size = bearing->size = muster_body_size(rows->radius[row]);
     bearing->walks = rows->activity[row] == MUSTER_WALKING;
-    bearing->from = muster_mesh_locate(mesh_of(roll, row), muster_rows_position(rows, row));
+    bearing->from =
+        muster_mesh_locate(muster_roll_mesh(roll, row), muster_rows_position(rows, row));
     bearing->trek =
         muster_bearing_trek(bearing, muster_guidebook_trail(book, size, rows->goal[row]));
     bearing->tries = 1;

@@ -32,8 +32,7 @@ static inline muster_status muster_bearing_prepare(const muster_roll *roll, uint
     return muster_guidebook_prepare(roll->choice->book, size, -1, error);
 }
 
-/* These two are for a row that has been prepared, on any thread. */
-void muster_bearing_prefetch(const muster_roll *roll, uint32_t row);
+/* For a row that has been prepared, on any thread. */
 void muster_bearing_take(muster_bearing *bearing, const muster_roll *roll, uint32_t row);
 
 /* From a bearing that is taken. Without a trail, there is no way. */

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     muster_canvass *canvass;
     const muster_roll *roll;
+    uint32_t turn, turns; /* Each thinks in one of so many rounds. */
     MUSTER_ARRAY(visit) visits;
     muster_runs runs; /* Of the visits. */
 } canvasser;
@@ -30,11 +31,10 @@ static bool is_leaving(const muster_roll *roll, uint32_t row)
            (goal == -1 || (goal >= 0 && roll->choice->book->scene->sites[goal].is_exit));
 }
 
-static bool has_turn(const muster_roll *roll, uint32_t row)
+static bool has_turn(const canvasser *self, uint32_t row)
 {
-    const uint32_t turns = roll->count / MOST_THINKERS + 2;
-    return muster_roll_group(roll, row)->weighs &&
-           muster_scramble(roll->rows->id[row]) % turns == roll->choice->rounds % turns;
+    return muster_roll_group(self->roll, row)->weighs &&
+           muster_scramble(self->roll->rows->id[row]) % self->turns == self->turn;
 }
 
 /* For someone alone, or the first of a party. Returns where their bearing is to go. */
@@ -42,7 +42,7 @@ static int32_t list_leader(canvasser *self, uint32_t rank, bool is_sampled)
 {
     const muster_roll *roll = self->roll;
     const uint32_t row = roll->order[rank];
-    const bool thinks = has_turn(roll, row);
+    const bool thinks = has_turn(self, row);
     if (!(thinks || muster_roll_group(roll, row)->party > 1) || !muster_roll_may_turn(roll, row))
         return NOWHERE;
     MUSTER_PUSH(self->canvass->consulted, rank);
@@ -80,14 +80,25 @@ static muster_status list_visits(canvasser *self, muster_error *error)
     return MUSTER_OK;
 }
 
+static const uint32_t *cell_of(const muster_roll *roll, uint32_t row)
+{
+    return muster_index_start(&muster_roll_mesh(roll, row)->index,
+                              muster_rows_position(roll->rows, row));
+}
+
 static void visit_task(void *context, uint32_t task, uint32_t worker)
 {
     (void)worker;
     const canvasser *self = context;
+    const muster_roll *roll = self->roll;
     muster_canvass *canvass = self->canvass;
     const visit *visits = self->visits.items;
+    /* Each would wait for the memory twice: for their cell, and for its triangles. */
     for (uint32_t i = self->runs.first[task]; i != MUSTER_RUN_END; i = self->runs.next[i])
-        muster_bearing_prefetch(self->roll, visits[i].row);
+        __builtin_prefetch(cell_of(roll, visits[i].row));
+    for (uint32_t i = self->runs.first[task]; i != MUSTER_RUN_END; i = self->runs.next[i])
+        __builtin_prefetch(muster_roll_mesh(roll, visits[i].row)->index.items +
+                           *cell_of(roll, visits[i].row));
 
     uint32_t tries = 0;
     for (uint32_t i = self->runs.first[task]; i != MUSTER_RUN_END; i = self->runs.next[i]) {
@@ -95,14 +106,13 @@ static void visit_task(void *context, uint32_t task, uint32_t worker)
         muster_bearing passing, *bearing = &passing;
         if (next.in_bearings != NOWHERE)
             bearing = &canvass->bearings.items[next.in_bearings];
-        muster_bearing_take(bearing, self->roll, next.row);
+        muster_bearing_take(bearing, roll, next.row);
         if (next.in_sample == NOWHERE)
             continue;
         canvass->sample.items[next.in_sample] = bearing->trek;
         tries += bearing->tries;
-        /* The forecast would have to work this out on one thread. */
-        if (bearing->trek.first.lane != MUSTER_NO_LANE)
-            muster_trail_on(bearing->trek.trail, bearing->trek.first.lane);
+        /* The forecast would have to do this on one thread. */
+        muster_trek_explore(bearing->trek);
     }
     canvass->tries += tries;
 }
@@ -131,7 +141,8 @@ muster_status muster_canvass_take(muster_canvass *canvass, const muster_roll *ro
         leaving += is_leaving(roll, row);
     canvass->weight = leaving / MOST_FORECAST + 1;
 
-    canvasser self = {.canvass = canvass, .roll = roll};
+    const uint32_t turns = roll->count / MOST_THINKERS + 2;
+    canvasser self = {canvass, roll, roll->choice->rounds % turns, .turns = turns};
     const muster_status status = list_visits(&self, error);
     if (status == MUSTER_OK)
         visit_all(&self, pool);

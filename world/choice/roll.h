@@ -23,6 +23,11 @@ static inline const muster_choosers *muster_roll_group(const muster_roll *roll, 
     return &roll->choice->groups.items[roll->rows->group[row]];
 }
 
+static inline const muster_mesh *muster_roll_mesh(const muster_roll *roll, uint32_t row)
+{
+    return &roll->choice->book->navigation->meshes[muster_body_size(roll->rows->radius[row])];
+}
+
 /* Their goal is not one that the scenario names. */
 static inline bool muster_roll_is_free(const muster_roll *roll, uint32_t row)
 {

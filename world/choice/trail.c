@@ -165,6 +165,13 @@ void muster_trail_explore(muster_trail *trail, uint32_t neck)
     note(&trail->from_neck[neck], ends ? NO_HOP : hop_from(trail, middle, to_go_from(trail, neck)));
 }
 
+void muster_trek_explore(muster_trek trek)
+{
+    uint32_t lane = trek.first.lane;
+    while (lane != MUSTER_NO_LANE && trek.trail->from_neck[lane / 2].metres == 0.0f)
+        lane = muster_trail_on(trek.trail, lane).lane;
+}
+
 int32_t muster_trek_exit(muster_trek trek)
 {
     uint32_t lane = trek.trail ? trek.first.lane : MUSTER_NO_LANE;

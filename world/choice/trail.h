@@ -73,6 +73,9 @@ static inline muster_hop muster_trail_on(muster_trail *trail, uint32_t lane)
     return muster_hop_recall(noted);
 }
 
+/* Notes the hops that lie ahead, up to one that is known. */
+void muster_trek_explore(muster_trek trek);
+
 /* The exit at which the trek ends, or -1 if it peters out. */
 int32_t muster_trek_exit(muster_trek trek);
 

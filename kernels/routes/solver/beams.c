@@ -2,11 +2,15 @@
 
 static const double TOLERANCE_M = 1e-6;
 
+enum { USUAL_WINDOWS = 4 }; /* To a triangle. */
+
 muster_beams muster_beams_create(const muster_mesh *mesh, const float *rooms,
                                  muster_crossings crossings)
 {
     muster_beams self = {mesh, rooms, MUSTER_NEW(corner, mesh->point_count), crossings,
                          .rivals = muster_rivals_create(3 * (size_t)mesh->triangle_count)};
+    const size_t usual = USUAL_WINDOWS * (size_t)mesh->triangle_count;
+    self.windows.items = muster_reserve(NULL, &self.windows.capacity, usual, sizeof(muster_window));
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
         for (int side = 0; side < 3; side++)
             if (mesh->triangles[triangle].across[side] < 0)
@@ -86,17 +90,17 @@ static bool outdone(const muster_beams *self, uint32_t point, vec far)
     return other + 100 * TOLERANCE_M < distance_at(&self->source, far);
 }
 
-static void pass_side(muster_beams *self, beam light, int side)
+static void pass_side(muster_beams *self, const beam *light, int side)
 {
-    const muster_triangle *triangle = &self->mesh->triangles[light.triangle];
+    const muster_triangle *triangle = &self->mesh->triangles[light->triangle];
     if (triangle->across[side] < 0)
         return;
     uint32_t right_point = triangle->corner[side], left_point = triangle->corner[(side + 1) % 3];
     vec right = widen(self->mesh->points[right_point]),
         left = widen(self->mesh->points[left_point]);
     muster_span lit = {0.0, 1.0};
-    keep_positive(leftward(light.right, right), leftward(light.right, left), &lit.from, &lit.to);
-    keep_positive(-leftward(light.left, right), -leftward(light.left, left), &lit.from, &lit.to);
+    keep_positive(leftward(light->right, right), leftward(light->right, left), &lit.from, &lit.to);
+    keep_positive(-leftward(light->left, right), -leftward(light->left, left), &lit.from, &lit.to);
     if (lit.to - lit.from <= 1e-12)
         return;
     const ray right_ray = ray_through(&self->source, right);
@@ -107,20 +111,21 @@ static void pass_side(muster_beams *self, beam light, int side)
 
     muster_span won = lit;
     if (!is_parallel(&self->source) &&
-        !muster_rivals_contest(&self->rivals, 3 * (size_t)light.triangle + (size_t)side, right,
+        !muster_rivals_contest(&self->rivals, 3 * (size_t)light->triangle + (size_t)side, right,
                                left, &won))
         return;
+    ray new_right = light->right, new_left = light->left;
     if (won.from == 0.0)
-        light.right = right_ray;
+        new_right = right_ray;
     else if (won.from > lit.from)
-        light.right = ray_through(&self->source, between(right, left, won.from));
+        new_right = ray_through(&self->source, between(right, left, won.from));
     if (won.to == 1.0)
-        light.left = ray_through(&self->source, left);
+        new_left = ray_through(&self->source, left);
     else if (won.to < lit.to)
-        light.left = ray_through(&self->source, between(right, left, won.to));
-    light.triangle = (uint32_t)triangle->across[side];
-    light.entry = muster_triangle_corner_of(&self->mesh->triangles[light.triangle], left_point);
-    MUSTER_PUSH(self->pending, light);
+        new_left = ray_through(&self->source, between(right, left, won.to));
+    const uint32_t beyond = (uint32_t)triangle->across[side];
+    const int entry = muster_triangle_corner_of(&self->mesh->triangles[beyond], left_point);
+    MUSTER_PUSH(self->pending, (beam){new_left, new_right, light->waypoint, beyond, entry});
 }
 
 static void cross_triangle(muster_beams *self, const beam *light)
@@ -131,13 +136,13 @@ static void cross_triangle(muster_beams *self, const beam *light)
         for (int i = 0; i < 3; i++)
             reach_corner(self, light, corners[i]);
         for (int side = 0; side < 3; side++)
-            pass_side(self, *light, side);
+            pass_side(self, light, side);
         return;
     }
     /* It has met the ends of the side by which it came, and does not turn back. */
     reach_corner(self, light, corners[(entry + 2) % 3]);
-    pass_side(self, *light, entry == 0);
-    pass_side(self, *light, 2 - (entry == 2));
+    pass_side(self, light, entry == 0);
+    pass_side(self, light, 2 - (entry == 2));
 }
 
 void muster_beams_shine(muster_beams *self, source from, ray left, ray right, uint32_t triangle)

@@ -3,6 +3,9 @@
 /* Room narrows towards a bottleneck by this much a metre. */
 static const float FUNNEL = 0.5f;
 
+/* The room of a corner that does not jut out, and so casts no shadow. */
+static const float NO_JUT = -1.0f;
+
 /* The triangles round a point, anticlockwise from its wall; -1 after the last. */
 static int32_t next_in_fan(const muster_mesh *mesh, int32_t triangle, uint32_t point)
 {
@@ -32,11 +35,6 @@ static wedge wedge_at(const muster_mesh *mesh, int32_t first, uint32_t point)
     return (wedge){spoke(mesh, first, point, 1), spoke(mesh, last, point, 2)};
 }
 
-static bool juts_out(wedge walls)
-{
-    return cross(walls.first, walls.last) < 0.0;
-}
-
 static vec outward_of(wedge walls)
 {
     return unit(to_right(minus(walls.last, walls.first)));
@@ -55,8 +53,8 @@ static float free_distance(const muster_mesh *mesh, int32_t triangle, uint32_t p
 static float room_at(const muster_mesh *mesh, int32_t first, uint32_t point)
 {
     const wedge walls = wedge_at(mesh, first, point);
-    if (!juts_out(walls))
-        return 0.0f;
+    if (cross(walls.first, walls.last) >= 0.0)
+        return NO_JUT;
     const vec outward = outward_of(walls);
     float room = INFINITY;
     for (int turn = -1; turn <= 1; turn++) {
@@ -102,12 +100,12 @@ static bool lies_within(vec direction, vec right, vec left)
 
 void muster_shine_round_corner(muster_beams *self, uint32_t point)
 {
+    if (self->rooms[point] == NO_JUT)
+        return;
     const muster_mesh *mesh = self->mesh;
     corner reached = self->corners[point];
     const int32_t first = (int32_t)reached.triangle;
     const wedge walls = wedge_at(mesh, first, point);
-    if (!juts_out(walls))
-        return; /* Then it casts no shadow. */
 
     vec left = reached.heading, right = walls.first;
     if (cross(reached.heading, walls.last) > cross(walls.first, reached.heading)) {
