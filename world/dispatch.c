@@ -1,4 +1,5 @@
 #include "world/dispatch.h"
+#include "world/people/ways.h"
 
 #include "base/suggest.h"
 #include "kernels/body/quest.h"

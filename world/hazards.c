@@ -27,8 +27,9 @@ void muster_hazards_release(muster_hazards *hazards)
 }
 
 static muster_status cut_out(muster_hazards *self, const muster_zones *zones,
-                             const muster_terrain *terrain, muster_error *error)
+                             const muster_navigation *plain, muster_error *error)
 {
+    const muster_terrain *terrain = plain->terrain;
     for (size_t zone = 0; zone < terrain->scenario->zones.count; zone++) {
         if (!zones->active[zone] || !terrain->scenario->zones.items[zone].hazard)
             continue;
@@ -41,7 +42,7 @@ static muster_status cut_out(muster_hazards *self, const muster_zones *zones,
     }
     if (!self->ground)
         return MUSTER_OK;
-    self->safe = muster_navigation_create(terrain);
+    self->safe = muster_navigation_create(terrain, plain->pool);
     self->safe->ground = self->ground;
     self->escapes = MUSTER_NEW(muster_field, slot_count(self->safe));
     return muster_navigation_update(self->safe, error);
@@ -83,7 +84,7 @@ muster_status muster_hazards_stage(muster_hazards *hazards, const muster_zones *
 {
     scene->hazards = (muster_hazard_ways){0};
     if (!hazards->ground)
-        MUSTER_TRY(cut_out(hazards, zones, plain->terrain, error));
+        MUSTER_TRY(cut_out(hazards, zones, plain, error));
     if (!hazards->ground)
         return MUSTER_OK;
     for (uint32_t size = 0; size < MUSTER_SIZE_COUNT; size++) {

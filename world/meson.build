@@ -23,7 +23,8 @@ world_dep = declare_dependency(
     'dense_areas.c', 'queues.c', paths_sources,
     'geometry/clusters.c', 'geometry/piecewise.c', 'geometry/shapes.c',
     'people/casting.c', 'people/goals.c', 'people/ground.c',
-    'people/headcount.c', 'people/listed.c', 'people/occupancy.c', 'people/recruit.c', 'people/scattered.c',
+    'people/headcount.c', 'people/listed.c', 'people/occupancy.c', 'people/recruit.c',
+    'people/scattered.c', 'people/ways.c',
     'people/traits.c',
     dependencies: world_needs),
   dependencies: world_needs)

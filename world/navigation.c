@@ -10,9 +10,6 @@ static const float DOOR_HALF_THICKNESS_M = 2 * MUSTER_TOUCH_M;
 
 enum { BYTES_PER_CORNER = 1024 }; /* About what it takes to build a mesh and a field. */
 
-/* Each needs a few times its own memory while it is solved. */
-enum { MOST_FIELDS_AT_ONCE = 8 };
-
 static size_t field_count(const muster_navigation *self)
 {
     return (size_t)MUSTER_SIZE_COUNT * (self->terrain->site_count + 1);
@@ -34,10 +31,11 @@ static bool is_part_of_goal(const muster_navigation *self, uint32_t site, int32_
                     : site == (uint32_t)goal;
 }
 
-muster_navigation *muster_navigation_create(const muster_terrain *terrain)
+muster_navigation *muster_navigation_create(const muster_terrain *terrain, muster_pool *pool)
 {
     muster_navigation *self = MUSTER_NEW(muster_navigation, 1);
     self->terrain = terrain;
+    self->pool = pool;
     self->ground = terrain->plan;
     self->closed = MUSTER_NEW(bool, terrain->site_count);
     self->fields = MUSTER_NEW(muster_field, field_count(self));
@@ -161,7 +159,7 @@ typedef struct {
 typedef struct {
     muster_navigation *navigation;
     uint32_t size, count;
-    commission fields[MOST_FIELDS_AT_ONCE];
+    commission fields[MUSTER_FIELDS_AT_ONCE];
 } batch;
 
 static void solve_task(void *context, uint32_t task, uint32_t worker)
@@ -197,7 +195,25 @@ static muster_status build_batch(batch *self, muster_error *error)
 static muster_status add_to_batch(batch *self, int32_t goal, muster_error *error)
 {
     self->fields[self->count++] = (commission){.goal = goal};
-    return self->count == MOST_FIELDS_AT_ONCE ? build_batch(self, error) : MUSTER_OK;
+    return self->count == MUSTER_FIELDS_AT_ONCE ? build_batch(self, error) : MUSTER_OK;
+}
+
+static bool is_missing(const batch *self, int32_t goal)
+{
+    for (uint32_t i = 0; i < self->count; i++)
+        if (self->fields[i].goal == goal)
+            return false;
+    return !field_of(self->navigation, self->size, goal)->starts;
+}
+
+static muster_status build_missing(muster_navigation *self, uint32_t size, const int32_t *goals,
+                                   uint32_t count, muster_error *error)
+{
+    batch missing = {.navigation = self, .size = size};
+    for (uint32_t i = 0; i < count; i++)
+        if (is_missing(&missing, goals[i]))
+            MUSTER_TRY(add_to_batch(&missing, goals[i], error));
+    return build_batch(&missing, error);
 }
 
 muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t size, int32_t goal,
@@ -205,18 +221,26 @@ muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t 
 {
     if (!navigation->meshes[size].triangles)
         MUSTER_TRY(build_mesh(navigation, size, error));
-    if (goal == MUSTER_GOAL_POINT)
+    if (goal == MUSTER_GOAL_POINT ||
+        (field_of(navigation, size, -1)->starts && field_of(navigation, size, goal)->starts))
         return MUSTER_OK;
-    const bool has_nearest = field_of(navigation, size, -1)->starts;
-    const bool has_own = field_of(navigation, size, goal)->starts;
-    if (has_nearest && has_own)
-        return MUSTER_OK;
-    batch missing = {.navigation = navigation, .size = size};
-    if (!has_nearest)
-        MUSTER_TRY(add_to_batch(&missing, -1, error));
-    if (!has_own && goal >= 0)
-        MUSTER_TRY(add_to_batch(&missing, goal, error));
-    return build_batch(&missing, error);
+    return build_missing(navigation, size, (int32_t[]){-1, goal}, 2, error);
+}
+
+static muster_status check_room(const muster_navigation *self, uint32_t fields,
+                                muster_source source, muster_error *error)
+{
+    return muster_headroom_check(self->terrain->outline.count * BYTES_PER_CORNER * fields, source,
+                                 "routes for each goal and radius", error);
+}
+
+void muster_navigation_foresee(muster_navigation *navigation, uint32_t size, const int32_t *goals,
+                               uint32_t count)
+{
+    muster_error unheard;
+    if (check_room(navigation, count, (muster_source){0}, &unheard) == MUSTER_OK &&
+        muster_navigation_prepare(navigation, size, goals[0], &unheard) == MUSTER_OK)
+        build_missing(navigation, size, goals, count, &unheard);
 }
 
 muster_status muster_navigation_afford(muster_navigation *navigation, uint32_t size, int32_t goal,
@@ -224,8 +248,7 @@ muster_status muster_navigation_afford(muster_navigation *navigation, uint32_t s
 {
     if (!navigation->meshes[size].triangles ||
         (goal != MUSTER_GOAL_POINT && !field_of(navigation, size, goal)->starts))
-        MUSTER_TRY(muster_headroom_check(navigation->terrain->outline.count * BYTES_PER_CORNER,
-                                         source, "routes for each goal and radius", error));
+        MUSTER_TRY(check_room(navigation, 1, source, error));
     return muster_navigation_prepare(navigation, size, goal, error);
 }
 

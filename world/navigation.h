@@ -9,9 +9,12 @@
 
 enum { MUSTER_SIZE_COUNT = 101 }; /* Up to MUSTER_MAX_RADIUS_M. */
 
+/* Each needs a few times its own memory while it is solved. */
+enum { MUSTER_FIELDS_AT_ONCE = 8 };
+
 typedef struct {
     const muster_terrain *terrain;
-    muster_pool *pool; /* NULL, unless it is given one. */
+    muster_pool *pool;
     const GEOSGeometry
         *ground;  /* The terrain's plan, unless it is replaced before the first use. */
     bool *closed; /* By site, as of the last muster_navigation_update; at first, all are open. */
@@ -25,7 +28,7 @@ typedef struct {
     bool has_new_fields; /* For the user to clear. */
 } muster_navigation;
 
-muster_navigation *muster_navigation_create(const muster_terrain *terrain);
+muster_navigation *muster_navigation_create(const muster_terrain *terrain, muster_pool *pool);
 void muster_navigation_destroy(muster_navigation *navigation);
 
 /* Builds the size's mesh and its fields to the goal and to the nearest exit, where missing. */
@@ -35,6 +38,10 @@ muster_status muster_navigation_prepare(muster_navigation *navigation, uint32_t 
 /* The same, but first refuses at `source` what the memory would not hold. Not for use in a tick. */
 muster_status muster_navigation_afford(muster_navigation *navigation, uint32_t size, int32_t goal,
                                        muster_source source, muster_error *error);
+
+/* Prepares several goals together, as far as that goes. None may be MUSTER_GOAL_POINT. */
+void muster_navigation_foresee(muster_navigation *navigation, uint32_t size, const int32_t *goals,
+                               uint32_t count);
 
 /* A field of the caller's own on a size's mesh, which has been prepared: to the goal or to the area
  * that `rings` outline, whichever is nearer. Appends the goal's rings to those. */

@@ -5,6 +5,7 @@
 #include "world/allowance.h"
 #include "world/people/headcount.h"
 #include "world/people/recruit.h"
+#include "world/people/ways.h"
 #include "world/state.h"
 
 /* Beyond the longest step, so that a body in the open goes some way between looks at the walls. */
@@ -189,7 +190,7 @@ muster_recruiter muster_world_recruiter(muster_world *world)
 {
     bool closed = is_anything_closed(world);
     if (closed && !world->all_open)
-        world->all_open = muster_navigation_create(&world->terrain);
+        world->all_open = muster_navigation_create(&world->terrain, world->navigation->pool);
     return (muster_recruiter){
         .kinds = muster_platform_kinds(world->platform),
         .navigation = closed ? world->all_open : world->navigation,
@@ -268,8 +269,13 @@ static muster_status add_groups(muster_world *world, const muster_group *groups,
                                  present->radius[row]);
 
     muster_status status = MUSTER_OK;
-    for (size_t i = 0; status == MUSTER_OK && i < count; i++)
+    for (size_t i = 0; status == MUSTER_OK && i < count; i++) {
+        if (i % MUSTER_FIELDS_AT_ONCE == 0) {
+            const muster_recruiter recruiter = muster_world_recruiter(world);
+            muster_foresee_ways(&recruiter, groups + i, count - i);
+        }
         status = admit(world, &groups[i], &all, error);
+    }
     muster_occupancy_release(&all.occupancy);
     if (status == MUSTER_OK)
         status = bring_in(world, &all, error);

@@ -31,8 +31,7 @@ muster_status muster_world_lay_out(muster_scenario *scenario, const muster_platf
     MUSTER_TRY(muster_zones_create(&world->terrain, &world->zones, error));
     MUSTER_TRY(muster_gates_set_up(&world->gates, &world->terrain, error));
     world->scene = muster_terrain_scene(&world->terrain);
-    world->navigation = muster_navigation_create(&world->terrain);
-    world->navigation->pool = muster_platform_pool(platform);
+    world->navigation = muster_navigation_create(&world->terrain, muster_platform_pool(platform));
     world->wayfinder = (muster_wayfinder){.platform = platform, .navigation = world->navigation};
     return muster_crowd_create(platform, muster_wayfinder_router(&world->wayfinder), &world->crowd,
                                error);

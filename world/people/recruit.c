@@ -6,6 +6,7 @@
 #include "world/people/dice.h"
 #include "world/people/placement.h"
 #include "world/people/population.h"
+#include "world/people/ways.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -196,20 +197,6 @@ static muster_status check_places_on_way(const muster_recruiter *self, const mus
     }
     free(bound.goal);
     return status;
-}
-
-muster_status muster_prepare_ways(muster_navigation *navigation, const muster_group *group,
-                                  const muster_rows *rows, muster_error *error)
-{
-    for (uint32_t row = 0; row < rows->count; row++) {
-        const uint32_t size = muster_body_size(rows->radius[row]);
-        MUSTER_TRY(
-            muster_navigation_afford(navigation, size, rows->goal[row], group->source, error));
-        for (size_t i = 0; i < group->via.count && group->via.items[i].place >= 0; i++)
-            MUSTER_TRY(muster_navigation_afford(navigation, size, group->via.items[i].place,
-                                                group->source, error));
-    }
-    return MUSTER_OK;
 }
 
 static muster_status give_goals(const muster_recruiter *self, const muster_placement *placement,

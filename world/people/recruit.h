@@ -33,10 +33,6 @@ static inline muster_guidance muster_guidance_for(bool is_body, const muster_kin
 muster_status muster_recruit(const muster_recruiter *recruiter, const muster_group *group,
                              muster_recruits *recruits, muster_error *error);
 
-/* Builds the routes that the rows need, to their goals and to the group's stops. */
-muster_status muster_prepare_ways(muster_navigation *navigation, const muster_group *group,
-                                  const muster_rows *rows, muster_error *error);
-
 /* For people who are in the world, and are to have the `goal` of their rows or the group's point.
  * Prepares the way, and sets the points of those who seek, or says why they cannot get there. */
 muster_status muster_recruit_anew(const muster_recruiter *recruiter, const muster_group *group,

@@ -203,6 +203,36 @@ START_TEST(looking_changes_nothing_but_the_seed_does)
 }
 END_TEST
 
+/* More goals than are solved at once, at the start and when a door has closed. */
+static uint64_t walk_to_ten_places(void)
+{
+    char text[4096] = TWO_ROOMS "doors: {gate: 'LINESTRING (5 0, 5 4)'}\n"
+                                "events: [{at: 0.5, close: gate}]\nplaces:\n";
+    for (int i = 0; i < 10; i++) {
+        const int x = 11 + i % 5 * 2, y = i / 5 * 4;
+        sprintf(strchr(text, 0), "  p%d: 'POLYGON ((%d %d, %d %d, %d %d, %d %d))'\n", i, x, y,
+                x + 1, y, x, y + 2, x, y);
+    }
+    sprintf(strchr(text, 0), "groups:\n");
+    for (int i = 0; i < 10; i++)
+        sprintf(strchr(text, 0),
+                "  - {count: 1, goal: p%d, area: 'POLYGON ((0 0, 3 0, 3 4, 0 4, 0 0))'}\n", i);
+    start(text, NULL);
+    run_to(MUSTER_WORLD_COMPLETE);
+    const muster_site *sites = muster_world_scenario(world)->sites.items;
+    for (int i = 0; i < 10; i++)
+        ck_assert_int_eq(sites[muster_world_arrivals(world)[i].site].name[1], '0' + i);
+    return state_hash();
+}
+
+START_TEST(routes_that_threads_solve_together_lead_each_to_their_own_goal)
+{
+    const uint64_t alone = walk_to_ten_places();
+    ck_assert(switch_backend("cpu", 3));
+    ck_assert_uint_eq(walk_to_ten_places(), alone);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_worlds(tests);
@@ -218,4 +248,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, nobody_overshoots_an_exit_for_ever, 0, 3);
     tcase_add_test(tests, utm_coordinates_change_nothing);
     tcase_add_test(tests, looking_changes_nothing_but_the_seed_does);
+    tcase_add_test(tests, routes_that_threads_solve_together_lead_each_to_their_own_goal);
 }
