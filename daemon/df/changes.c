@@ -4,9 +4,9 @@
 #include "daemon/df/state.h"
 #include "daemon/names.h"
 
-muster_record *muster_df_replace(muster_df *df, const char *name, muster_record *record)
+muster_df_record *muster_df_replace(muster_df *df, const char *name, muster_df_record *record)
 {
-    muster_record *before =
+    muster_df_record *before =
         record ? muster_store_put(df->store, name, record) : muster_store_find(df->store, name);
     if (before && !record)
         muster_store_remove(df->store, before);
@@ -25,7 +25,7 @@ muster_status muster_df_check_backlog(const muster_df *df, muster_error *error)
                        "too many changes of the DF are waiting for the disk; try again later");
 }
 
-static muster_df_row row_of(const muster_df *df, const char *name, const muster_record *record)
+static muster_df_row row_of(const muster_df *df, const char *name, const muster_df_record *record)
 {
     muster_full_name local;
     muster_df_row row = {.name = muster_copy_text(muster_shorten_copy(local, name, df->platform))};
@@ -56,14 +56,14 @@ static void queue(muster_df *df, muster_df_change change)
     write_if_idle(df);
 }
 
-void muster_df_change_for(muster_df *df, const char *name, muster_record *record,
+void muster_df_change_for(muster_df *df, const char *name, muster_df_record *record,
                           muster_letter *letter, muster_answer *answer)
 {
-    muster_record *before = muster_df_replace(df, name, record);
+    muster_df_record *before = muster_df_replace(df, name, record);
     if (!df->scribe) {
         muster_letter_answer(letter, answer, MUSTER_OK);
         muster_letter_destroy(letter);
-        muster_record_destroy(before);
+        muster_df_record_destroy(before);
         return;
     }
     muster_df_change change = {.row = row_of(df, name, record), .letter = letter, .before = before};
@@ -79,12 +79,12 @@ void muster_df_change_for(muster_df *df, const char *name, muster_record *record
     queue(df, change);
 }
 
-void muster_df_change_unasked(muster_df *df, const char *name, muster_record *record)
+void muster_df_change_unasked(muster_df *df, const char *name, muster_df_record *record)
 {
-    muster_record *before = muster_df_replace(df, name, record);
+    muster_df_record *before = muster_df_replace(df, name, record);
     if (df->scribe && before && !before->of_world)
         queue(df, (muster_df_change){.row = row_of(df, name, record)});
-    muster_record_destroy(before);
+    muster_df_record_destroy(before);
 }
 
 /* ---- Back from the disk ---- */
@@ -100,7 +100,8 @@ static void acknowledge(const muster_df_change *change)
     muster_arena_release(&arena);
 }
 
-static bool has_lost_its_agent(const muster_df *df, const muster_record *record, const char *name)
+static bool has_lost_its_agent(const muster_df *df, const muster_df_record *record,
+                               const char *name)
 {
     const bool is_a_clients = !record->by_operator && !strchr(name, '@');
     return is_a_clients && !record->is_provisional &&
@@ -110,16 +111,16 @@ static bool has_lost_its_agent(const muster_df *df, const muster_record *record,
 static void take_back(muster_df *df, muster_df_change *change)
 {
     muster_full_name name;
-    const muster_record *present =
+    const muster_df_record *present =
         muster_store_find(df->store, muster_qualify(name, change->row.name, df->platform));
     if (present && present->of_world)
         return; /* It has taken the name since. */
-    muster_record *before = NULL;
+    muster_df_record *before = NULL;
     if (change->before && !has_lost_its_agent(df, change->before, change->row.name)) {
         before = change->before;
         change->before = NULL;
     }
-    muster_record_destroy(muster_df_replace(df, name, before));
+    muster_df_record_destroy(muster_df_replace(df, name, before));
 }
 
 /* Unasked changes stand. Each removed an entry that would not long outlast a restart. */
@@ -139,7 +140,7 @@ static void conclude(muster_df_changes *changes, muster_status status, const mus
         else if (change->letter)
             muster_letter_fail(change->letter, status, error);
         muster_letter_destroy(change->letter);
-        muster_record_destroy(change->before);
+        muster_df_record_destroy(change->before);
         free(change->answer.reply.data);
         free(change->row.entry.data);
         free(change->row.name);

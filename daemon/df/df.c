@@ -62,7 +62,7 @@ static muster_status find_subject(const muster_df *df, const muster_letter *lett
     return df->guard.check(df->guard.context, letter->origin.caller, local, answer);
 }
 
-static muster_status check_change(const muster_record *record, const muster_letter *letter,
+static muster_status check_change(const muster_df_record *record, const muster_letter *letter,
                                   const char *name, muster_answer *answer)
 {
     if (!record)
@@ -100,7 +100,7 @@ static muster_status write_entry(muster_df *df, muster_letter *letter, Muster__E
     char *name;
     MUSTER_TRY(find_subject(df, letter, entry->agent->name, &name, answer));
     entry->agent->name = name;
-    const muster_record *present = muster_store_find(df->store, name);
+    const muster_df_record *present = muster_store_find(df->store, name);
     if (modifying)
         MUSTER_TRY(check_change(present, letter, name, answer));
     else if (present && !(present->is_provisional && *letter->sender))
@@ -110,11 +110,11 @@ static muster_status write_entry(muster_df *df, muster_letter *letter, Muster__E
     MUSTER_TRY(grant_lease(entry, answer));
     MUSTER_TRY(muster_df_check_backlog(df, &answer->error));
 
-    muster_record *record;
-    MUSTER_TRY(muster_record_create(entry, MUSTER_AS_ENTRY, &record, answer));
+    muster_df_record *record;
+    MUSTER_TRY(muster_df_record_create(entry, MUSTER_AS_ENTRY, &record, answer));
     muster_status status = muster_store_check_room(df->store, record, present, &answer->error);
     if (status != MUSTER_OK) {
-        muster_record_destroy(record);
+        muster_df_record_destroy(record);
         return status;
     }
     record->by_operator = !*letter->sender;
@@ -137,14 +137,14 @@ static muster_status deregister(muster_df *df, muster_letter *letter, muster_ans
 
 /* ---- Searches and subscriptions ---- */
 
-static muster_status read_template(const muster_df *df, Muster__Entry *like, muster_record **record,
-                                   muster_answer *answer)
+static muster_status read_template(const muster_df *df, Muster__Entry *like,
+                                   muster_df_record **record, muster_answer *answer)
 {
     if (!like)
         like = muster_answer_message(answer, &muster__entry__descriptor);
     if (like->agent)
         like->agent->name = full_name(df, like->agent->name, answer);
-    return muster_record_create(like, MUSTER_AS_TEMPLATE, record, answer);
+    return muster_df_record_create(like, MUSTER_AS_TEMPLATE, record, answer);
 }
 
 typedef struct {
@@ -158,13 +158,13 @@ static page gather(muster_search search, size_t limit, muster_answer *answer)
     limit = limit < search.candidates->count ? limit : search.candidates->count;
     page found = {.entries = muster_answer_alloc(answer, limit, sizeof(Muster__Entry *))};
     size_t weight = 0;
-    for (const muster_record *record; (record = muster_search_next(&search));) {
+    for (const muster_df_record *record; (record = muster_search_next(&search));) {
         weight += record->weight;
         if (found.count == limit || weight > MUSTER_DF_WEIGHT_PER_ANSWER) {
             found.next_serial = record->serial;
             break;
         }
-        found.entries[found.count++] = muster_record_unpack(record, &answer->arena);
+        found.entries[found.count++] = muster_df_record_unpack(record, &answer->arena);
     }
     return found;
 }
@@ -178,12 +178,12 @@ static muster_status search(const muster_df *df, const Muster__SearchEntries *qu
     else if (query->page.len != 0)
         return MUSTER_EXCEPT(answer, "unrecognised-parameter-value", MUSTER_INVALID,
                              "'page' must be empty, or the next_page of the DF's last answer");
-    muster_record *like;
+    muster_df_record *like;
     MUSTER_TRY(read_template(df, query->like, &like, answer));
     bool limited = query->limit > 0 && query->limit < MUSTER_DF_ENTRIES_PER_PAGE;
     page found = gather(muster_store_search(df->store, like, first_serial),
                         limited ? query->limit : MUSTER_DF_ENTRIES_PER_PAGE, answer);
-    muster_record_destroy(like);
+    muster_df_record_destroy(like);
 
     Muster__EntryPage *body = muster_answer_message(answer, &muster__entry_page__descriptor);
     body->entries = found.entries;
@@ -199,7 +199,7 @@ static muster_status search(const muster_df *df, const Muster__SearchEntries *qu
 /* On success the letter is kept, and the answer is its first inform. */
 static muster_status subscribe(muster_df *df, muster_letter *letter, muster_answer *answer)
 {
-    muster_record *like;
+    muster_df_record *like;
     MUSTER_TRY(read_template(df, letter->request->watch_entries, &like, answer));
     page found = gather(muster_store_search(df->store, like, 0), SIZE_MAX, answer);
     muster_status status =
@@ -210,7 +210,7 @@ static muster_status subscribe(muster_df *df, muster_letter *letter, muster_answ
                           found.count)
             : muster_watchers_add(&df->watchers, (muster_watcher){letter, like}, &answer->error);
     if (status != MUSTER_OK) {
-        muster_record_destroy(like);
+        muster_df_record_destroy(like);
         return status;
     }
     Muster__EntryChanges *body = muster_answer_message(answer, &muster__entry_changes__descriptor);
@@ -263,7 +263,7 @@ void muster_df_obey(muster_df *df, muster_letter *letter)
 bool muster_df_find_owner(const muster_df *df, const char *name, muster_owner *owner)
 {
     muster_full_name full;
-    const muster_record *record =
+    const muster_df_record *record =
         muster_store_find(df->store, muster_qualify(full, name, df->platform));
     if (record)
         *owner = record->owner;
@@ -297,8 +297,8 @@ void muster_df_advertise_world(muster_df *df, const char *world)
     entry.services = (Muster__Service *[]){&service, &paths};
     entry.n_services = 2;
 
-    muster_record *record;
-    if (muster_record_create(&entry, MUSTER_AS_ENTRY, &record, &scratch) == MUSTER_OK) {
+    muster_df_record *record;
+    if (muster_df_record_create(&entry, MUSTER_AS_ENTRY, &record, &scratch) == MUSTER_OK) {
         record->of_world = true;
         muster_df_change_unasked(df, agent.name, record);
     }
@@ -309,7 +309,8 @@ void muster_df_forget_agent(muster_df *df, const char *name)
 {
     muster_watchers_forget_agent(&df->watchers, name);
     muster_full_name full;
-    muster_record *record = muster_store_find(df->store, muster_qualify(full, name, df->platform));
+    muster_df_record *record =
+        muster_store_find(df->store, muster_qualify(full, name, df->platform));
     if (record && !record->by_operator)
         muster_df_change_unasked(df, full, NULL);
 }
@@ -321,7 +322,7 @@ void muster_df_forget_peer(muster_df *df, const muster_peer *peer)
 
 double muster_df_expire(muster_df *df, double now_s)
 {
-    muster_record *record;
+    muster_df_record *record;
     while ((record = muster_store_next_to_expire(df->store)) && record->expires_s <= now_s)
         muster_df_change_unasked(df, record->name, NULL);
     return record ? record->expires_s : INFINITY;

@@ -27,7 +27,7 @@ static size_t tidy(ProtobufCMessage *message)
 }
 
 /* Returns what the service lacks, or NULL. */
-static const char *find_lack(const Muster__Service *service, muster_record_role role)
+static const char *find_lack(const Muster__Service *service, muster_df_record_role role)
 {
     if (role == MUSTER_AS_ENTRY && !*service->name)
         return "a name";
@@ -39,9 +39,9 @@ static const char *find_lack(const Muster__Service *service, muster_record_role 
     return NULL;
 }
 
-static muster_record *pack(const Muster__Entry *entry, size_t size, size_t parts)
+static muster_df_record *pack(const Muster__Entry *entry, size_t size, size_t parts)
 {
-    muster_record *made = muster_alloc(1, sizeof *made + size);
+    muster_df_record *made = muster_alloc(1, sizeof *made + size);
     made->terms = muster_terms_of(entry);
     made->weight = size + parts * MUSTER_DF_PART_WEIGHT;
     made->expires_s = INFINITY;
@@ -49,8 +49,8 @@ static muster_record *pack(const Muster__Entry *entry, size_t size, size_t parts
     return made;
 }
 
-muster_status muster_record_create(Muster__Entry *entry, muster_record_role role,
-                                   muster_record **record, muster_answer *answer)
+muster_status muster_df_record_create(Muster__Entry *entry, muster_df_record_role role,
+                                      muster_df_record **record, muster_answer *answer)
 {
     const char *noun = role == MUSTER_AS_ENTRY ? "entry" : "template";
     size_t parts = tidy(&entry->base), size = muster__entry__get_packed_size(entry);
@@ -73,13 +73,13 @@ muster_status muster_record_create(Muster__Entry *entry, muster_record_role role
     return MUSTER_OK;
 }
 
-muster_record *muster_record_restore(Muster__Entry *entry)
+muster_df_record *muster_df_record_restore(Muster__Entry *entry)
 {
     const size_t parts = tidy(&entry->base);
     return pack(entry, muster__entry__get_packed_size(entry), parts);
 }
 
-void muster_record_destroy(muster_record *record)
+void muster_df_record_destroy(muster_df_record *record)
 {
     if (!record)
         return;
@@ -88,7 +88,7 @@ void muster_record_destroy(muster_record *record)
     free(record);
 }
 
-Muster__Entry *muster_record_unpack(const muster_record *record, muster_arena *arena)
+Muster__Entry *muster_df_record_unpack(const muster_df_record *record, muster_arena *arena)
 {
     Muster__Entry *entry =
         muster_unpack(&muster__entry__descriptor, record->packed, record->size, arena, NULL);
@@ -96,13 +96,13 @@ Muster__Entry *muster_record_unpack(const muster_record *record, muster_arena *a
     return entry;
 }
 
-bool muster_record_matches(const muster_record *record, const muster_record *like)
+bool muster_df_record_matches(const muster_df_record *record, const muster_df_record *like)
 {
     if (!muster_terms_include(&record->terms, &like->terms))
         return false;
     muster_arena arena = {0};
-    bool matches = muster_entry_matches(muster_record_unpack(record, &arena),
-                                        muster_record_unpack(like, &arena));
+    bool matches = muster_entry_matches(muster_df_record_unpack(record, &arena),
+                                        muster_df_record_unpack(like, &arena));
     muster_arena_release(&arena);
     return matches;
 }

@@ -21,19 +21,19 @@ typedef struct {
 
     size_t size;
     uint8_t packed[];
-} muster_record;
+} muster_df_record;
 
-typedef enum { MUSTER_AS_ENTRY, MUSTER_AS_TEMPLATE } muster_record_role;
+typedef enum { MUSTER_AS_ENTRY, MUSTER_AS_TEMPLATE } muster_df_record_role;
 
 /* Checks the entry, and strips it of fields that this release does not know. On failure the
  * answer has the error and FIPA's word for it. */
-muster_status muster_record_create(Muster__Entry *entry, muster_record_role role,
-                                   muster_record **record, muster_answer *answer);
+muster_status muster_df_record_create(Muster__Entry *entry, muster_df_record_role role,
+                                      muster_df_record **record, muster_answer *answer);
 /* For an entry that was checked before it was stored. */
-muster_record *muster_record_restore(Muster__Entry *entry);
-void muster_record_destroy(muster_record *record);
+muster_df_record *muster_df_record_restore(Muster__Entry *entry);
+void muster_df_record_destroy(muster_df_record *record);
 
-Muster__Entry *muster_record_unpack(const muster_record *record, muster_arena *arena);
-bool muster_record_matches(const muster_record *record, const muster_record *like);
+Muster__Entry *muster_df_record_unpack(const muster_df_record *record, muster_arena *arena);
+bool muster_df_record_matches(const muster_df_record *record, const muster_df_record *like);
 
 #endif

@@ -14,8 +14,8 @@ static double seconds_left(const Muster__Entry *entry)
                : INFINITY;
 }
 
-static muster_record *record_of(muster_df *df, const muster_df_row *row, char *name,
-                                muster_answer *scratch)
+static muster_df_record *record_of(muster_df *df, const muster_df_row *row, char *name,
+                                   muster_answer *scratch)
 {
     Muster__Entry *entry = muster_unpack(&muster__entry__descriptor, row->entry.data,
                                          row->entry.len, &scratch->arena, &scratch->error);
@@ -29,7 +29,7 @@ static muster_record *record_of(muster_df *df, const muster_df_row *row, char *n
         left_s = entry->lease_s = MUSTER_DF_PROVISIONAL_S;
         entry->expires_ms = zclock_time() + llround(left_s * 1000);
     }
-    muster_record *record = muster_record_restore(entry);
+    muster_df_record *record = muster_df_record_restore(entry);
     record->serial = (uint64_t)row->serial;
     record->by_operator = row->by_operator;
     record->is_provisional = is_provisional;
@@ -45,10 +45,10 @@ static bool take_row(void *context, const muster_df_row *row)
         return false;
     muster_full_name name;
     muster_answer scratch = MUSTER_ANSWER_INIT;
-    muster_record *record =
+    muster_df_record *record =
         record_of(df, row, muster_qualify(name, row->name, df->platform), &scratch);
     if (record)
-        muster_record_destroy(muster_df_replace(df, name, record));
+        muster_df_record_destroy(muster_df_replace(df, name, record));
     muster_arena_release(&scratch.arena);
     return record;
 }

@@ -11,7 +11,7 @@ typedef struct {
     /* Only for a change that was asked for. */
     muster_letter *letter;
     muster_kept_answer answer;
-    muster_record *before; /* To take it back by. */
+    muster_df_record *before; /* To take it back by. */
 } muster_df_change;
 
 typedef MUSTER_ARRAY(muster_df_change) muster_df_changes;

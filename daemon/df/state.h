@@ -22,14 +22,14 @@ struct muster_df {
 
 /* Gives a full name this record, or with NULL none, and tells the watchers. Gives up the record
  * that it had. */
-muster_record *muster_df_replace(muster_df *df, const char *name, muster_record *record);
+muster_df_record *muster_df_replace(muster_df *df, const char *name, muster_df_record *record);
 
 /* Refuses if too many changes wait for the disk. */
 muster_status muster_df_check_backlog(const muster_df *df, muster_error *error);
 /* As muster_df_replace, for good. Takes the letter, and answers it once the change is stored. */
-void muster_df_change_for(muster_df *df, const char *name, muster_record *record,
+void muster_df_change_for(muster_df *df, const char *name, muster_df_record *record,
                           muster_letter *letter, muster_answer *answer);
 /* The same for a change that nobody has asked for. A world's record is not stored. */
-void muster_df_change_unasked(muster_df *df, const char *name, muster_record *record);
+void muster_df_change_unasked(muster_df *df, const char *name, muster_df_record *record);
 
 #endif

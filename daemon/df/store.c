@@ -32,7 +32,7 @@ static int terms_differ(const void *a, const void *b)
 
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(((const muster_record *)a)->name, ((const muster_record *)b)->name);
+    return strcmp(((const muster_df_record *)a)->name, ((const muster_df_record *)b)->name);
 }
 
 muster_store *muster_store_create(void)
@@ -48,28 +48,28 @@ muster_store *muster_store_create(void)
 
 void muster_store_destroy(muster_store *store)
 {
-    for (muster_record *record; (record = muster_ordered_from(&store->by_serial, 0));) {
+    for (muster_df_record *record; (record = muster_ordered_from(&store->by_serial, 0));) {
         muster_store_remove(store, record);
-        muster_record_destroy(record);
+        muster_df_record_destroy(record);
     }
     zhashx_destroy(&store->by_term);
     free(store);
 }
 
-muster_record *muster_store_find(const muster_store *store, const char *name)
+muster_df_record *muster_store_find(const muster_store *store, const char *name)
 {
-    muster_record **found =
-        tfind(&(muster_record){.name = (char *)name}, &store->by_name, compare_names);
+    muster_df_record **found =
+        tfind(&(muster_df_record){.name = (char *)name}, &store->by_name, compare_names);
     return found ? *found : NULL;
 }
 
-muster_record *muster_store_next_to_expire(const muster_store *store)
+muster_df_record *muster_store_next_to_expire(const muster_store *store)
 {
     return muster_ordered_from(&store->by_lease, 0);
 }
 
-muster_status muster_store_check_room(const muster_store *store, const muster_record *record,
-                                      const muster_record *replaced, muster_error *error)
+muster_status muster_store_check_room(const muster_store *store, const muster_df_record *record,
+                                      const muster_df_record *replaced, muster_error *error)
 {
     if (!replaced && store->by_serial.count >= MUSTER_DF_MAX_ENTRIES)
         return muster_fail(error, MUSTER_REFUSED,
@@ -83,7 +83,7 @@ muster_status muster_store_check_room(const muster_store *store, const muster_re
     return MUSTER_OK;
 }
 
-static void post(muster_store *store, uint64_t term, muster_record *record)
+static void post(muster_store *store, uint64_t term, muster_df_record *record)
 {
     postings *list = zhashx_lookup(store->by_term, &term);
     if (!list) {
@@ -93,7 +93,7 @@ static void post(muster_store *store, uint64_t term, muster_record *record)
     muster_ordered_insert(&list->records, record->serial, record);
 }
 
-static void unpost(muster_store *store, uint64_t term, const muster_record *record)
+static void unpost(muster_store *store, uint64_t term, const muster_df_record *record)
 {
     postings *list = zhashx_lookup(store->by_term, &term);
     muster_ordered_remove(&list->records, record->serial);
@@ -104,19 +104,19 @@ static void unpost(muster_store *store, uint64_t term, const muster_record *reco
 }
 
 /* The key is the lease's end in nanoseconds, or the first that is free after that. */
-static void start_lease(muster_store *store, muster_record *record)
+static void start_lease(muster_store *store, muster_df_record *record)
 {
     uint64_t key = (uint64_t)(record->expires_s * 1e9);
-    const muster_record *other;
+    const muster_df_record *other;
     while ((other = muster_ordered_from(&store->by_lease, key)) && other->lease_key == key)
         key++;
     record->lease_key = key;
     muster_ordered_insert(&store->by_lease, key, record);
 }
 
-muster_record *muster_store_put(muster_store *store, const char *name, muster_record *record)
+muster_df_record *muster_store_put(muster_store *store, const char *name, muster_df_record *record)
 {
-    muster_record *replaced = muster_store_find(store, name);
+    muster_df_record *replaced = muster_store_find(store, name);
     if (replaced)
         muster_store_remove(store, replaced);
     if (!record->name)
@@ -137,7 +137,7 @@ muster_record *muster_store_put(muster_store *store, const char *name, muster_re
     return replaced;
 }
 
-void muster_store_remove(muster_store *store, muster_record *record)
+void muster_store_remove(muster_store *store, muster_df_record *record)
 {
     tdelete(record, &store->by_name, compare_names);
     muster_ordered_remove(&store->by_serial, record->serial);
@@ -148,7 +148,7 @@ void muster_store_remove(muster_store *store, muster_record *record)
     store->weight -= record->weight;
 }
 
-muster_search muster_store_search(const muster_store *store, const muster_record *like,
+muster_search muster_store_search(const muster_store *store, const muster_df_record *like,
                                   uint64_t first_serial)
 {
     static const postings nobody;
@@ -162,12 +162,12 @@ muster_search muster_store_search(const muster_store *store, const muster_record
     return search;
 }
 
-const muster_record *muster_search_next(muster_search *search)
+const muster_df_record *muster_search_next(muster_search *search)
 {
-    const muster_record *record;
+    const muster_df_record *record;
     while ((record = muster_ordered_from(search->candidates, search->serial))) {
         search->serial = record->serial + 1;
-        if (muster_record_matches(record, search->like))
+        if (muster_df_record_matches(record, search->like))
             break;
     }
     return record;

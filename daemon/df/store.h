@@ -12,29 +12,29 @@ typedef struct muster_store muster_store;
 muster_store *muster_store_create(void);
 void muster_store_destroy(muster_store *store);
 
-muster_record *muster_store_find(const muster_store *store, const char *name);
+muster_df_record *muster_store_find(const muster_store *store, const char *name);
 /* The one whose lease ends first, or NULL. */
-muster_record *muster_store_next_to_expire(const muster_store *store);
+muster_df_record *muster_store_next_to_expire(const muster_store *store);
 
 /* Whether the limits allow `record` instead of `replaced`, which may be NULL. */
-muster_status muster_store_check_room(const muster_store *store, const muster_record *record,
-                                      const muster_record *replaced, muster_error *error);
+muster_status muster_store_check_room(const muster_store *store, const muster_df_record *record,
+                                      const muster_df_record *replaced, muster_error *error);
 /* Takes the record, and gives up the one that had this name, if any. A record that has been
  * here before keeps its serial. */
-muster_record *muster_store_put(muster_store *store, const char *name, muster_record *record);
+muster_df_record *muster_store_put(muster_store *store, const char *name, muster_df_record *record);
 /* Gives the record up. */
-void muster_store_remove(muster_store *store, muster_record *record);
+void muster_store_remove(muster_store *store, muster_df_record *record);
 
 /* Good until the store changes. */
 typedef struct {
-    const muster_record *like;
+    const muster_df_record *like;
     const muster_ordered_map *candidates; /* Those with the template's rarest term. */
     uint64_t serial;                      /* The least that is still to be looked at. */
 } muster_search;
 
-muster_search muster_store_search(const muster_store *store, const muster_record *like,
+muster_search muster_store_search(const muster_store *store, const muster_df_record *like,
                                   uint64_t first_serial);
 /* NULL after the last match. */
-const muster_record *muster_search_next(muster_search *search);
+const muster_df_record *muster_search_next(muster_search *search);
 
 #endif

@@ -6,7 +6,7 @@
 static void drop(muster_watchers *watchers, size_t index)
 {
     muster_letter_destroy(watchers->items[index].letter);
-    muster_record_destroy(watchers->items[index].like);
+    muster_df_record_destroy(watchers->items[index].like);
     watchers->items[index] = watchers->items[--watchers->count];
 }
 
@@ -94,10 +94,10 @@ void muster_watchers_forget_peer(muster_watchers *watchers, const muster_peer *p
             drop(watchers, i);
 }
 
-static void inform(const muster_letter *letter, const muster_record *record, bool gone)
+static void inform(const muster_letter *letter, const muster_df_record *record, bool gone)
 {
     muster_answer answer = MUSTER_ANSWER_INIT;
-    Muster__Entry *entry = muster_record_unpack(record, &answer.arena);
+    Muster__Entry *entry = muster_df_record_unpack(record, &answer.arena);
     Muster__EntryChanges changes = MUSTER__ENTRY_CHANGES__INIT;
     changes.matching = changes.gone = &entry;
     changes.n_matching = !gone;
@@ -106,14 +106,14 @@ static void inform(const muster_letter *letter, const muster_record *record, boo
     muster_letter_answer(letter, &answer, MUSTER_OK);
 }
 
-void muster_watchers_tell(const muster_watchers *watchers, const muster_record *before,
-                          const muster_record *after)
+void muster_watchers_tell(const muster_watchers *watchers, const muster_df_record *before,
+                          const muster_df_record *after)
 {
     for (size_t i = 0; i < watchers->count; i++) {
         const muster_watcher *watcher = &watchers->items[i];
-        if (after && muster_record_matches(after, watcher->like))
+        if (after && muster_df_record_matches(after, watcher->like))
             inform(watcher->letter, after, false);
-        else if (before && muster_record_matches(before, watcher->like))
+        else if (before && muster_df_record_matches(before, watcher->like))
             inform(watcher->letter, before, true);
     }
 }

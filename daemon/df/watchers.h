@@ -8,7 +8,7 @@
 
 typedef struct {
     muster_letter *letter;
-    muster_record *like;
+    muster_df_record *like;
 } muster_watcher;
 
 /* Empty when zeroed. */
@@ -26,7 +26,7 @@ void muster_watchers_forget_agent(muster_watchers *watchers, const char *name);
 void muster_watchers_forget_peer(muster_watchers *watchers, const muster_peer *peer);
 
 /* Tells all whom it concerns of one entry's change. Either record may be NULL. */
-void muster_watchers_tell(const muster_watchers *watchers, const muster_record *before,
-                          const muster_record *after);
+void muster_watchers_tell(const muster_watchers *watchers, const muster_df_record *before,
+                          const muster_df_record *after);
 
 #endif

@@ -34,7 +34,7 @@ static unsigned pick_set(bool sparse)
     return sparse && pick(3) ? 0 : (unsigned)pick(1 << WORDS);
 }
 
-static twin pick_twin(muster_record_role role)
+static twin pick_twin(muster_df_record_role role)
 {
     bool sparse = role == MUSTER_AS_TEMPLATE;
     twin made = {.expires_s = INFINITY, .service_count = pick(SERVICES + 1)};
@@ -80,7 +80,7 @@ static size_t spell_set(unsigned set, char **words)
     return count;
 }
 
-static muster_record *record_of(const twin *of, char *name, muster_record_role role)
+static muster_df_record *record_of(const twin *of, char *name, muster_df_record_role role)
 {
     char *sets[2 + SERVICES][WORDS];
     Muster__Property properties[SERVICES], *property_list[SERVICES];
@@ -109,8 +109,8 @@ static muster_record *record_of(const twin *of, char *name, muster_record_role r
     entry.n_languages = spell_set(of->languages, entry.languages = sets[1]);
 
     muster_answer answer = MUSTER_ANSWER_INIT;
-    muster_record *record;
-    ck_assert_int_eq(muster_record_create(&entry, role, &record, &answer), MUSTER_OK);
+    muster_df_record *record;
+    ck_assert_int_eq(muster_df_record_create(&entry, role, &record, &answer), MUSTER_OK);
     record->expires_s = of->expires_s;
     return record;
 }
@@ -119,7 +119,8 @@ static void put(muster_store *store, int agent, const twin *entry)
 {
     char name[16];
     snprintf(name, sizeof name, "%d", agent);
-    muster_record_destroy(muster_store_put(store, name, record_of(entry, name, MUSTER_AS_ENTRY)));
+    muster_df_record_destroy(
+        muster_store_put(store, name, record_of(entry, name, MUSTER_AS_ENTRY)));
 }
 
 static void change_one(muster_store *store, twin *twins, uint64_t *last_serial)
@@ -127,12 +128,12 @@ static void change_one(muster_store *store, twin *twins, uint64_t *last_serial)
     int agent = pick(AGENTS);
     char name[16];
     snprintf(name, sizeof name, "%d", agent);
-    muster_record *record = muster_store_find(store, name);
+    muster_df_record *record = muster_store_find(store, name);
     uint64_t serial = twins[agent].serial;
     ck_assert_uint_eq(record ? record->serial : 0, serial);
     if (record && pick(2)) {
         muster_store_remove(store, record);
-        muster_record_destroy(record);
+        muster_df_record_destroy(record);
         twins[agent].serial = 0;
         return;
     }
@@ -150,17 +151,17 @@ static int compare_search(const muster_store *store, const twin *twins, uint64_t
     for (int agent = 0; agent < AGENTS; agent++)
         expected += twins[agent].serial >= first_serial && twin_matches(&twins[agent], &like);
 
-    muster_record *template = record_of(&like, "", MUSTER_AS_TEMPLATE);
+    muster_df_record *template = record_of(&like, "", MUSTER_AS_TEMPLATE);
     muster_search search = muster_store_search(store, template, first_serial);
     bool right = true;
-    for (const muster_record *hit; (hit = muster_search_next(&search)); hits++) {
+    for (const muster_df_record *hit; (hit = muster_search_next(&search)); hits++) {
         right &=
             hit->serial >= first_serial && twin_matches(&twins[strtol(hit->name, NULL, 10)], &like);
         first_serial = hit->serial + 1;
     }
     ck_assert(right);
     ck_assert_int_eq(hits, expected);
-    muster_record_destroy(template);
+    muster_df_record_destroy(template);
     return hits;
 }
 
@@ -180,7 +181,7 @@ START_TEST(searches_and_leases_agree_with_brute_force)
         for (int agent = 0; agent < AGENTS; agent++)
             if (twins[agent].serial)
                 first_end_s = fmin(first_end_s, twins[agent].expires_s);
-        const muster_record *first = muster_store_next_to_expire(store);
+        const muster_df_record *first = muster_store_next_to_expire(store);
         ck_assert((first ? first->expires_s : INFINITY) == first_end_s);
     }
     ck_assert(fruitful > ROUNDS / 2 && fruitful < ROUNDS);
@@ -195,12 +196,12 @@ START_TEST(a_common_value_beside_a_rare_one_leaves_one_candidate)
     for (int agent = 0; agent < 5000; agent++)
         put(store, agent, &common);
 
-    muster_record *like = record_of(&common, "4321", MUSTER_AS_TEMPLATE);
+    muster_df_record *like = record_of(&common, "4321", MUSTER_AS_TEMPLATE);
     muster_search search = muster_store_search(store, like, 0);
     ck_assert_uint_eq(search.candidates->count, 1);
     ck_assert_str_eq(muster_search_next(&search)->name, "4321");
     ck_assert_ptr_null(muster_search_next(&search));
-    muster_record_destroy(like);
+    muster_df_record_destroy(like);
     muster_store_destroy(store);
 }
 END_TEST
@@ -209,8 +210,8 @@ START_TEST(a_full_store_takes_only_what_adds_no_weight)
 {
     muster_store *store = muster_store_create();
     twin bare = {.expires_s = INFINITY};
-    muster_record *heavy = record_of(&bare, "heavy", MUSTER_AS_ENTRY);
-    muster_record *light = record_of(&bare, "light", MUSTER_AS_ENTRY);
+    muster_df_record *heavy = record_of(&bare, "heavy", MUSTER_AS_ENTRY);
+    muster_df_record *light = record_of(&bare, "light", MUSTER_AS_ENTRY);
     heavy->weight = MUSTER_DF_MAX_WEIGHT;
     muster_error error;
     assert_ok(muster_store_check_room(store, heavy, NULL, &error));
@@ -218,7 +219,7 @@ START_TEST(a_full_store_takes_only_what_adds_no_weight)
     ck_assert_int_eq(muster_store_check_room(store, light, NULL, &error), MUSTER_REFUSED);
     assert_ok(muster_store_check_room(store, light, heavy, &error));
 
-    muster_record_destroy(muster_store_put(store, "heavy", light));
+    muster_df_record_destroy(muster_store_put(store, "heavy", light));
     assert_ok(muster_store_check_room(store, light, NULL, &error));
     muster_store_destroy(store);
 }
