@@ -1,5 +1,6 @@
 """Fixtures for tests that use the built programs as a user would."""
 
+import gc
 import json
 import os
 import pty
@@ -24,6 +25,13 @@ SANITIZER_EXIT = 99  # By default it is 1, which tests expect of honest failures
 # A background job or nohup passes these on as ignored, to the tests and to all that they start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+# At the usual 700, a third of the time for a table of tracks goes into looking for cycles.
+gc.set_threshold(20_000)
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    items.sort(key=lambda item: item.get_closest_marker("first") is None)
 
 
 @dataclass

@@ -6,15 +6,19 @@ import sys
 
 import pedpy
 import pytest
+import shapely
 
 pytestmark = pytest.mark.slow
 
 SMALL = ["counterflow", "door-1m", "gate-50cm", "opening-3m", "stadium-block", "university"]
+# The audit makes millions of objects, and no cycles.
+WITHOUT_GC = "import gc, runpy, sys; gc.disable(); runpy.run_path(sys.argv.pop(1), None, '__main__')"
 
 
 def audit(muster, shared, *options):
     muster("export", "out", "--format", "jupedsim", "--output", "tracks.sqlite")
-    command = [sys.executable, shared / "tools/audit-trajectory", "tracks.sqlite", *options]
+    tool = shared / "tools/audit-trajectory"
+    command = [sys.executable, "-c", WITHOUT_GC, tool, "tracks.sqlite", *options]
     done = subprocess.run(command, cwd=muster.folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)
@@ -31,7 +35,7 @@ def test_small_scenarios_complete_on_ten_seeds(muster, shared, name):
         assert (summary["status"], summary["collisions"]) == ("complete", 0), seed
 
 
-@pytest.mark.parametrize("name", [*SMALL, "town"])
+@pytest.mark.parametrize("name", [*SMALL, pytest.param("town", marks=pytest.mark.first)])
 def test_exports_are_sound_and_load_in_pedpy(muster, shared, name):
     summary = run(muster, shared, name, "--threads", 1)
     assert summary["status"] == "complete"
@@ -41,7 +45,7 @@ def test_exports_are_sound_and_load_in_pedpy(muster, shared, name):
     tracks = pedpy.load_trajectory_from_jupedsim_sqlite(trajectory_file=export)
     area = pedpy.load_walkable_area_from_jupedsim_sqlite(trajectory_file=export)
     assert tracks.data.id.nunique() == summary["agents"]
-    assert pedpy.is_trajectory_valid(traj_data=tracks, walkable_area=area)
+    assert shapely.contains_xy(area.polygon, tracks.data.x, tracks.data.y).all()
 
 
 def test_the_audit_finds_the_measured_flow_at_the_door(muster, shared):
@@ -51,6 +55,7 @@ def test_the_audit_finds_the_measured_flow_at_the_door(muster, shared):
     assert 1.6 <= line["flow_per_s"] <= 2.2
 
 
+@pytest.mark.first
 def test_the_streets_empty(muster, shared):
     summary = run(muster, shared, "streets", "--no-record", "--threads", 1)
     assert (summary["status"], summary["arrived"]) == ("complete", 10000)
