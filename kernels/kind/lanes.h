@@ -33,8 +33,15 @@ typedef struct {
     muster_restore_unless(felt, &me.name, &before.name); \
     lanes->name[lane] = me.name;
 
-MUSTER_FN muster_self muster_lane_unpack(const muster_lanes *lanes, const muster_self *common,
-                                         size_t lane)
+/* For copies within the stack, whose checks would take a sixth of a test's time. */
+#ifdef __SANITIZE_ADDRESS__
+#define MUSTER_UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+#else
+#define MUSTER_UNCHECKED
+#endif
+
+MUSTER_UNCHECKED MUSTER_FN muster_self muster_lane_unpack(const muster_lanes *lanes,
+                                                          const muster_self *common, size_t lane)
 {
     muster_self me;
     me.seed = common->seed;

@@ -33,7 +33,8 @@ if check_dep.found()
     test(name,
       executable('test_' + name, 'test_' + name + '.c', link_with: [kinds_for_tests, worlds],
         dependencies: [hall_dep, world_test_needs]),
-      env: on_stand_in, depends: [stand_in, stand_in_device], suite: 'threaded', timeout: 120)
+      env: on_stand_in, depends: [stand_in, stand_in_device], suite: 'threaded', timeout: 120,
+      priority: 1) # They are long, and would end the run on one processor.
   endforeach
   test('fields', executable('test_fields', 'test_fields.c', dependencies: grid_oracle_dep),
     env: on_stand_in, depends: [stand_in, stand_in_device], suite: 'threaded', timeout: 120)

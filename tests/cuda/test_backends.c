@@ -100,7 +100,7 @@ START_TEST(every_back_end_gives_one_hash)
     uint64_t first = 0, hash;
     for (size_t i = 0; i < MUSTER_COUNT_OF(backends); i++) {
         bool on_cpu = strcmp(backends[i], "cuda") != 0;
-        for (uint32_t threads = 1; threads <= (on_cpu ? 2 : 1); threads++) {
+        for (uint32_t threads = UNIT_SEEKS_RACES ? 2 : 1; threads <= (on_cpu ? 2 : 1); threads++) {
             muster_platform *platform = open_platform(backends[i], threads);
             if (!platform)
                 continue;
@@ -301,12 +301,14 @@ void add_tests(TCase *tests)
     kinds[WALKERS] = muster_builtin_kinds[0];
     const int backends = MUSTER_COUNT_OF(BACKENDS);
     tcase_add_loop_test(tests, every_back_end_gives_one_hash, 0, MUSTER_COUNT_OF(CROWDS));
+    tcase_add_test(tests, worlds_share_a_device_from_changing_threads);
+    if (UNIT_SEEKS_RACES)
+        return;
     tcase_add_test(tests, many_neighbours_give_one_hash);
     tcase_add_loop_test(tests, setup_and_the_serial_stage_reach_the_columns, 0, backends);
     tcase_add_loop_test(tests, an_answer_comes_after_the_fixed_delay, 0, backends);
     tcase_add_loop_test(tests, couriers_get_round_the_wall_and_are_done_at_their_target, 0,
                         backends);
     tcase_add_test(tests, newcomers_join_a_running_world_alike);
-    tcase_add_test(tests, worlds_share_a_device_from_changing_threads);
     tcase_add_test(tests, any_driver_call_may_fail);
 }

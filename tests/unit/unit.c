@@ -21,6 +21,10 @@ int main(void)
     suite_add_tcase(suite, tests);
 
     SRunner *runner = srunner_create(suite);
+#ifdef __SANITIZE_ADDRESS__
+    /* A fork and a search for leaks cost more than most tests. One at the end finds as much. */
+    srunner_set_fork_status(runner, CK_NOFORK);
+#endif
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);

@@ -1,13 +1,22 @@
-/* What the libcheck programs share. Each defines add_tests, and gets main from here. */
+/* What the libcheck programs share. Each defines add_tests, and gets main from here.
+ * Under AddressSanitizer the cases share one process, so each must put back what it changes. */
 #ifndef MUSTER_TESTS_UNIT_H
 #define MUSTER_TESTS_UNIT_H
 
 #include <check.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
 
 void add_tests(TCase *tests);
+
+/* Whether ThreadSanitizer is on. What runs on one thread cannot race, and need not be repeated. */
+#ifdef __SANITIZE_THREAD__
+#define UNIT_SEEKS_RACES true
+#else
+#define UNIT_SEEKS_RACES false
+#endif
 
 /* Needs a muster_error named `error` in scope, and shows its message on failure. */
 #define assert_ok(call)                                                      \

@@ -13,7 +13,8 @@ muster_client *here, *there;
 char endpoint[64];
 
 static pid_t musterd;
-static char folder[] = "/tmp/muster-test-XXXXXX";
+static const char FOLDER_PATTERN[] = "/tmp/muster-test-XXXXXX";
+static char folder[sizeof FOLDER_PATTERN];
 static MUSTER_ARRAY(const void *) answers;
 
 void start_daemon(void)
@@ -65,6 +66,7 @@ static void stop(void)
 
 static void start_lasting(void)
 {
+    memcpy(folder, FOLDER_PATTERN, sizeof folder);
     ck_assert_ptr_nonnull(mkdtemp(folder));
     snprintf(endpoint, sizeof endpoint, "ipc://%s/bus", folder);
     start();

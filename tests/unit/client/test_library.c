@@ -14,7 +14,8 @@
 
 static muster_error error;
 static muster_client *client;
-static char folder[] = "/tmp/muster-test-XXXXXX";
+static const char FOLDER_PATTERN[] = "/tmp/muster-test-XXXXXX";
+static char folder[sizeof FOLDER_PATTERN];
 
 static struct {
     void *context, *socket;
@@ -64,6 +65,7 @@ static void answer(Muster__Performative performative, Muster__Reply reply)
 
 static void start_mock(void *(*script)(void *))
 {
+    memcpy(folder, FOLDER_PATTERN, sizeof folder);
     ck_assert_ptr_nonnull(mkdtemp(folder));
     ck_assert_int_eq(chdir(folder), 0);
     mock.context = zmq_ctx_new();

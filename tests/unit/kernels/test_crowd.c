@@ -189,7 +189,7 @@ static void check_views(int seed, layout people)
         begin(&self, seed, people, isa, 3 - isa);
         for (int tick = 0; tick < 3; tick++) {
             step(&self);
-            for (uint32_t row = 0; isa == 0 && row < self.before.count;
+            for (uint32_t row = 0; isa == 0 && !UNIT_SEEKS_RACES && row < self.before.count;
                  row += 1 + people.count * people.count / 100000)
                 check_view(&self, row);
         }
@@ -332,6 +332,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_gang_is_shown_the_nearest_of_them_in_order, 0, PLAN_VARIETY);
     tcase_add_loop_test(tests, a_lineup_has_all_who_are_present_by_rising_id, 0, 5);
     tcase_add_test(tests, a_sort_on_several_threads_shows_the_same);
+    if (UNIT_SEEKS_RACES)
+        return;
     tcase_add_loop_test(tests, walls_stop_every_body_at_its_radius, 0, PLAN_VARIETY);
     tcase_add_loop_test(tests, collisions_count_the_pairs_that_come_to_overlap, 0,
                         2 * PLAN_VARIETY);
