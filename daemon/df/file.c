@@ -100,6 +100,9 @@ muster_status muster_df_file_open(const char *folder, muster_df_reader reader,
 {
     muster_df_file *opened = MUSTER_NEW(muster_df_file, 1);
     snprintf(opened->path, sizeof opened->path, "%s/directory.sqlite", folder);
+    /* So that a backup finds it. If the disk is full, the first write tries again. */
+    if (access(opened->path, F_OK) != 0)
+        muster_database_create(opened->path, &FORMAT, NULL, NULL, NULL);
     muster_status status = connect_to(opened, error);
     if (status == MUSTER_OK)
         status = read_rows(&opened->db, reader, error);

@@ -22,7 +22,7 @@ typedef struct {
     muster_answered *answered;
 } muster_df_reader;
 
-/* Reads what is there. If nothing is, the first write makes the file. */
+/* Reads what is there. If nothing is, it makes the file. */
 muster_status muster_df_file_open(const char *folder, muster_df_reader reader,
                                   muster_df_file **file, muster_error *error);
 void muster_df_file_close(muster_df_file *file);

@@ -97,6 +97,12 @@ def test_a_worlds_entry_is_not_stored_and_ends_the_one_it_replaced(tmp_path):
         assert entries(client) == []
 
 
+def test_the_file_is_there_for_a_backup_before_any_entry(tmp_path):
+    path = tmp_path / "state/directory.sqlite"
+    with Daemon(tmp_path, "--state", "state"), closing(sqlite3.connect(path)) as db:
+        assert db.execute("SELECT count(*) FROM entries").fetchall() == [(0,)]
+
+
 def test_a_retry_after_a_restart_gets_the_first_answer(tmp_path):
     answers = []
     for _ in range(2):
