@@ -22,9 +22,16 @@ static json_t *egress_to_json(const study_case *one)
                      values);
 }
 
+/* A study that has skipped a run writes nothing. */
+static void add_tally(const tally *runs, figure_set figures, json_t *object)
+{
+    tally_to_json(runs, figures, object);
+    json_object_del(object, end_names[END_SKIPPED]);
+}
+
 static void add_case(const study_case *one, json_t *object)
 {
-    tally_to_json(&one->all, STUDIED_FIGURES, object);
+    add_tally(&one->all, STUDIED_FIGURES, object);
     json_object_set_new(object, figure_specs[FIGURE_EGRESS].key, egress_to_json(one));
 }
 
@@ -37,7 +44,7 @@ json_t *study_to_json(const study *work)
     }
     /* Times pooled over different cases would mean nothing. */
     const tally all = tally_of(work->runs, work->run_count);
-    tally_to_json(&all, 0, whole);
+    add_tally(&all, 0, whole);
     json_object_del(whole, "by_seed");
     json_t *cases = json_array();
     for (size_t i = 0; i < work->case_count; i++) {
