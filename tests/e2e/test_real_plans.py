@@ -12,7 +12,9 @@ pytestmark = pytest.mark.slow
 
 SMALL = ["counterflow", "door-1m", "gate-50cm", "opening-3m", "stadium-block", "university"]
 # The audit makes millions of objects, and no cycles.
-WITHOUT_GC = "import gc, runpy, sys; gc.disable(); runpy.run_path(sys.argv.pop(1), None, '__main__')"
+WITHOUT_GC = (
+    "import gc, runpy, sys; gc.disable(); runpy.run_path(sys.argv.pop(1), run_name='__main__')"
+)
 
 
 def audit(muster, shared, *options):
