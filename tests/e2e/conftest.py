@@ -30,6 +30,13 @@ signal.signal(signal.SIGHUP, signal.SIG_DFL)
 gc.set_threshold(20_000)
 
 
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """Spares each worker of the few threaded tests the libraries of all the others."""
+    if config.option.markexpr == "threaded" and collection_path.match("test_*.py"):
+        return "threaded" not in collection_path.read_text(encoding="utf-8") or None
+    return None
+
+
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     items.sort(key=lambda item: item.get_closest_marker("first") is None)
 
