@@ -7,7 +7,7 @@
 /* In a larger crowd, a sample stands for all, and each thinks again more seldom. */
 enum { MOST_FORECAST = 32768, MOST_THINKERS = 8192 };
 
-enum { PER_TASK = 128, NOWHERE = -1 };
+enum { PER_TASK = 256, NOWHERE = -1 };
 
 /* Someone whose bearing is to be taken. */
 typedef struct {

@@ -128,9 +128,9 @@ static muster_hop hop_from(muster_trail *trail, muster_vec2 point, float below)
 
 static void note(muster_noted_hop *noted, muster_hop hop)
 {
-    noted->lane = hop.lane;
-    noted->drag = hop.drag;
-    noted->metres = hop.metres;
+    atomic_store_explicit(&noted->lane, hop.lane, memory_order_relaxed);
+    atomic_store_explicit(&noted->drag, hop.drag, memory_order_relaxed);
+    atomic_store_explicit(&noted->metres, hop.metres, memory_order_release);
 }
 
 muster_trek muster_trail_join(muster_trail *trail, muster_footing from)
