@@ -40,6 +40,13 @@ enum { muster_is_wide_baseline = false, muster_is_wide_avx2 = true, muster_is_wi
 #define MUSTER_EACH_LANE(lane, width) \
     MUSTER_LANE_LOOP for (size_t lane = 0; (lane) < (width); (lane)++)
 
+/* For a short loop round a loop over lanes. gcc would do two rounds at once, which is slower, and
+ * no pragma stops it. */
+MUSTER_FN void muster_keep_rolled(void)
+{
+    __asm__ volatile("");
+}
+
 /* Among `count` words that are 0 or 1, the first 1 from `i` on; or `count`. */
 static inline size_t muster_next_marked(const uint32_t *words, size_t i, size_t count)
 {

@@ -54,6 +54,7 @@ MUSTER_FN size_t muster_deal_some(const muster_block *block, uint32_t first, uin
 
     const uint32_t left = block->neighbour_count - first;
     for (size_t turn = 0; turn < turns; turn++, places += width) {
+        muster_keep_rolled();
         MUSTER_EACH_LANE (lane, width) {
             const uint32_t is_high = 0u - (low[lane] == 0);
             const uint32_t bits = low[lane] | (high[lane] & is_high), bit = bits & (0u - bits);

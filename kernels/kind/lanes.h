@@ -149,6 +149,7 @@ MUSTER_FN void muster_lanes_store(const muster_lanes *lanes, const muster_tick *
 
 #define MUSTER_RUN_ON_NEIGHBOURS(hook)                                                      \
     for (size_t i = 0; i < turns; i++) {                                                    \
+        muster_keep_rolled();                                                               \
         muster_turn turn;                                                                   \
         muster_turn_load(&turn, tick, block, i, width, wide);                               \
         MUSTER_EACH_LANE (lane, width) {                                                    \
