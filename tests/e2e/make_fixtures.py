@@ -20,11 +20,17 @@ plan: POLYGON ((0 0, 6 0, 6 3, 0 3, 0 0))
 exits: {east: 'LINESTRING (6 1, 6 2)'}
 groups: [{name: pair, positions: pair.csv}]
 """
+# So many frames of so many that a chunk has several pieces. Standing, they take little room.
+WAIT = """\
+plan: POLYGON ((0 0, 45 0, 45 35, 0 35, 0 0))
+exits: {east: 'LINESTRING (45 1, 45 2)'}
+groups: [{name: rows, positions: rows.csv, premovement: 24.7}]
+"""
 
 
-def keep(path, kind):
+def keep(path, kind, suffix=""):
     [(version,)] = query(path, "PRAGMA user_version")
-    kept = FIXTURES / f"{kind}-{version}.sqlite"
+    kept = FIXTURES / f"{kind}-{version}{suffix}.sqlite"
     if not kept.exists():
         query(path, "VACUUM")
         shutil.copyfile(path, kept)
@@ -55,16 +61,23 @@ def make_directory(folder):
     keep(service.state / "directory.sqlite", "directory")
 
 
-def make_recording(folder):
-    (folder / "walk.yaml").write_text(WALK)
+def record(folder, scenario, *options):
+    (folder / "scenario.yaml").write_text(scenario)
+    command = [MUSTERD.parents[1] / "client/muster", "run", "scenario.yaml", "--out", "out"]
+    subprocess.run([*command, *options], cwd=folder, check=True)
+    return folder / "out/recording.sqlite"
+
+
+def make_recordings(folder):
     (folder / "pair.csv").write_text("x,y\n1,1\n2,2\n")
-    command = MUSTERD.parents[1] / "client/muster"
-    subprocess.run([command, "run", "walk.yaml", "--out", "out"], cwd=folder, check=True)
-    keep(folder / "out/recording.sqlite", "recording")
+    keep(record(folder, WALK), "recording")
+    rows = "".join(f"{1 + i % 40},{1 + i // 40}\n" for i in range(1200))
+    (folder / "rows.csv").write_text(f"x,y\n{rows}")
+    keep(record(folder, WAIT, "--until", "25"), "recording", "-pieces")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         make_world(Path(scratch))
         make_directory(Path(scratch))
-        make_recording(Path(scratch))
+        make_recordings(Path(scratch))

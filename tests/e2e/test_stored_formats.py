@@ -3,12 +3,14 @@
 import csv
 import shutil
 
+import numpy as np
 import pytest
 from conftest import ROOT
 from durable import Service, checksum, query
 from raw_protocol import Progress, directory, hall, ontology
 
 FIXTURES = ROOT / "tests/fixtures"
+ZSTD_MAGIC = bytes.fromhex("28b52ffd")
 Input = ontology.Input
 
 
@@ -60,6 +62,18 @@ def test_a_recording_of_format_1_is_exported(muster):
     assert [(float(row["x"]), float(row["y"])) for row in rows[:2]] == [(1, 1), (2, 2)]
     assert len(rows) == 66
     assert float(rows[-1]["x"]) > 5.8
+
+
+def test_a_chunk_of_several_pieces_is_exported(muster):
+    stored = muster.write("out/recording.sqlite", b"")
+    shutil.copyfile(FIXTURES / "recording-1-pieces.sqlite", stored)
+    [(chunk,)] = query(stored, "SELECT data FROM chunks WHERE number = 0")
+    assert chunk.count(ZSTD_MAGIC) == 2
+    muster("export", "out", "--format", "pedpy", "--output", "tracks.txt")
+    frames = np.loadtxt(muster.folder / "tracks.txt", usecols=(2, 3)).reshape(251, 1200, 2)
+    assert (frames[:248] == [(1 + i % 40, 1 + i // 40) for i in range(1200)]).all()
+    assert list(frames[248:, 0, 0]) == [1.1034, 1.2165, 1.3184]
+    assert list(frames[248:, -1, 0]) == [40.0604, 40.0792, 40.0968]
 
 
 @pytest.mark.parametrize(("kill", "whence"), [(False, "state at 1 s"), (True, "last snapshot at")])
