@@ -30,5 +30,6 @@ def against_set_up(backend: str) -> None:
     show("set-up", 1e3 * set_up_s, "ms")
     show("the tick that closes it", 1e3 * closing_s, "ms")
     show("the longest of the next twenty", 1e3 * later_s, "ms")
+    show("the longest tick of all rounds", 1e3 * max(max(each[1:]) for each in rounds), "ms, of 50")
     targets.CLOSING.reached = closing_s / set_up_s
     show("ratio", closing_s / set_up_s, "of the set-up")

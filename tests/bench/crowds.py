@@ -49,10 +49,10 @@ def on_two_threads(backend: str) -> None:
 
 def at_scale(backend: str) -> None:
     with (
-        start_world(SCENARIOS / "hall-100k.yaml", backend, threads=THREADS) as small,
-        start_world(SCENARIOS / "hall-1m.yaml", backend, threads=THREADS) as large,
+        start_world(SCENARIOS / "hall-100k.yaml", backend, threads=2) as small,
+        start_world(SCENARIOS / "hall-1m.yaml", backend, threads=2) as large,
     ):
-        print(f"hall-100k.yaml and hall-1m.yaml, seconds 1 to 6, {THREADS} threads")
+        print("hall-100k.yaml and hall-1m.yaml, seconds 1 to 6, two threads")
         small_cost, large_cost = take_turns(small, large, 1, 6)
         summary, megabytes = large.summary(), large.peak_megabytes()
     show("100,000 people", small_cost.nanoseconds, "ns an agent-step")

@@ -62,6 +62,9 @@ def against_astar(_: str) -> None:
     }
     for what, mean in means.items():
         show(what, mean, "times")
+    # End Point Search's published ratio leaves that map out.
+    open_maps = [ratios[name]["navmesh, sightlines"] for name in MEAN_MAPS if "maze" not in name]
+    show("navmesh, sightlines, without the maze", geometric_mean(open_maps), "times")
     targets.GRID.reached = means["grid, index"]
     targets.NAVMESH.reached = means["navmesh, sightlines"]
 
