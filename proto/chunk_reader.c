@@ -44,16 +44,16 @@ static muster_status check_tag(const void *bytes, size_t size, muster_error *err
     return MUSTER_OK;
 }
 
-/* The size of all pieces before compression, or 0 if they are not as a writer cuts them. */
+/* The size of all pieces before compression, or 0 unless all but the last are of the usual size. */
 static size_t measure_pieces(const uint8_t *packed, size_t size)
 {
     for (size_t sum = 0; sum <= MUSTER_CHUNK_MAX_BYTES; sum += MUSTER_CHUNK_PIECE_BYTES) {
         /* zstd's codes for "unknown" and "error" are huge numbers. */
         const unsigned long long content = ZSTD_getFrameContentSize(packed, size);
         const size_t piece = ZSTD_findFrameCompressedSize(packed, size);
-        if (content > MUSTER_CHUNK_PIECE_BYTES || piece > size)
+        if (content > MUSTER_CHUNK_MAX_BYTES || piece > size)
             return 0;
-        if (content < MUSTER_CHUNK_PIECE_BYTES)
+        if (content != MUSTER_CHUNK_PIECE_BYTES)
             return piece == size ? sum + content : 0;
         packed += piece;
         size -= piece;

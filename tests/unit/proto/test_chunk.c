@@ -188,6 +188,18 @@ START_TEST(a_chunk_that_lacks_its_last_piece_is_refused)
 }
 END_TEST
 
+START_TEST(a_large_chunk_may_be_one_piece)
+{
+    enum { SIZE = (size_t)3 * MUSTER_CHUNK_PIECE_BYTES };
+    uint8_t *frames_of_nobody = muster_alloc(SIZE, 1);
+    chunk stored = seal(frames_of_nobody, SIZE);
+    size_t right;
+    assert_ok(read_chunk(stored, &(frame){0}, &right));
+    free(stored.bytes);
+    free(frames_of_nobody);
+}
+END_TEST
+
 static muster_status fail_third_time(void *calls, const void *bytes, size_t size, muster_error *why)
 {
     (void)bytes, (void)size;
@@ -331,6 +343,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, frames_come_back_rounded_to_a_tenth_of_a_millimetre, 0, 30);
     tcase_add_test(tests, threads_change_no_byte_of_a_large_chunk);
     tcase_add_test(tests, a_chunk_that_lacks_its_last_piece_is_refused);
+    tcase_add_test(tests, a_large_chunk_may_be_one_piece);
     tcase_add_test(tests, a_sink_that_has_failed_is_given_no_more);
     tcase_add_test(tests, format_1_reads_as_documented);
     tcase_add_test(tests, steady_walking_takes_under_a_byte_a_position);
