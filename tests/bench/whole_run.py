@@ -21,7 +21,7 @@ from service import BUILD, SCENARIOS, Cost, start_world
 import muster
 
 UNTIL_S, TURN_S = 60, 6
-TURNS, STEPS_A_TURN = 8, 100
+ROUNDS, TURNS, STEPS_A_TURN = 5, 8, 100
 
 
 def command(*words: object) -> Any:
@@ -96,11 +96,8 @@ def time_turn(world: muster.World) -> float:
     return time.perf_counter() - began
 
 
-def against_neither(backend: str) -> None:
-    """Two daemons take turns at the same steps of the same crowd, by the wall clock. One records,
-    and streams everyone at the same rate to a C program that unpacks every frame it gets. That
-    program shares the machine, so with two cores its own work counts too."""
-    scenario = SCENARIOS / "hall-100k.yaml"
+def race_recording(scenario: Path, backend: str) -> tuple[float, float, int, int]:
+    """The seconds with neither and with both; the frames that were due, and those that came."""
     with (
         start_world(scenario, backend, threads=2) as bare,
         start_world(scenario, backend, threads=2, record=True) as busy,
@@ -119,10 +116,21 @@ def against_neither(backend: str) -> None:
                 worlds[1].destroy()
             got = json.load(subscriber.stdout)
     bare_s, busy_s = map(sum, zip(*turns, strict=True))
-    frames = round(time_s * FRAMES_A_SECOND)
-    print(f"{scenario.name}, the first {time_s:.0f} s, two threads")
+    return bare_s, busy_s, round(time_s * FRAMES_A_SECOND), got["frames"]
+
+
+def against_neither(backend: str) -> None:
+    """Two daemons take turns at the same steps of the same crowd, by the wall clock. One records,
+    and streams everyone at the same rate to a C program that unpacks every frame it gets. That
+    program shares the machine, so with two cores its own work counts too."""
+    scenario = SCENARIOS / "hall-100k.yaml"
+    rounds = [race_recording(scenario, backend) for _ in range(ROUNDS)]
+    rounds.sort(key=lambda each: each[1] / each[0])
+    ratios = [busy_s / bare_s for bare_s, busy_s, *_ in rounds]
+    bare_s, busy_s, frames, got = rounds[ROUNDS // 2]
+    print(f"{scenario.name}, the first {frames / FRAMES_A_SECOND:.0f} s, median of {ROUNDS}")
     show("with neither", 1e3 * bare_s / frames, "ms from frame to frame")
     show("recorded, and with a subscriber", 1e3 * busy_s / frames, "ms from frame to frame")
-    show("the subscriber got", got["frames"], f"of {frames} frames")
+    show("the subscriber got", got, f"of {frames} frames")
+    show("ratio", busy_s / bare_s, f"times, of {ratios[0]:.2f} to {ratios[-1]:.2f}")
     targets.RECORDING.reached = busy_s / bare_s
-    show("ratio", busy_s / bare_s, "times")
