@@ -16,7 +16,7 @@ struct muster_chunk_reader {
     uint8_t bytes[];
 };
 
-#define DAMAGED(error) muster_fail(error, MUSTER_INVALID, "the recording is damaged")
+#define DAMAGED(error) muster_fail(error, MUSTER_INVALID, "a chunk of positions is damaged")
 #define NO_MEMORY(error) muster_fail(error, MUSTER_FAILED, "out of memory for the recording")
 
 /* The next `size` bytes, or NULL if there are fewer. */

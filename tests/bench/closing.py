@@ -7,6 +7,7 @@ from figures import show
 from service import SCENARIOS, start_world
 
 ROUNDS = 5
+STEP_S = 0.05
 
 
 def close_west(backend: str) -> tuple[float, float, float]:
@@ -30,6 +31,8 @@ def against_set_up(backend: str) -> None:
     show("set-up", 1e3 * set_up_s, "ms")
     show("the tick that closes it", 1e3 * closing_s, "ms")
     show("the longest of the next twenty", 1e3 * later_s, "ms")
-    show("the longest tick of all rounds", 1e3 * max(max(each[1:]) for each in rounds), "ms, of 50")
+    longest_s = max(max(each[1:]) for each in rounds)
+    show("the longest tick of all rounds", 1e3 * longest_s, "ms")
+    targets.LONGEST_TICK.reached = longest_s / STEP_S
     targets.CLOSING.reached = closing_s / set_up_s
     show("ratio", closing_s / set_up_s, "of the set-up")

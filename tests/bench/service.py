@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -85,14 +86,18 @@ class World(Daemon):
 
 @contextmanager
 def start_daemon(*options: str) -> Iterator[Daemon]:
-    with tempfile.TemporaryDirectory() as folder:
+    """Its log is shown only if something fails."""
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
         endpoint = f"ipc://{folder}/bus"
         line = [str(BUILD / "daemon/musterd"), "--listen", endpoint, *options]
-        with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=log) as process:
             try:
                 if not (process.stdout and process.stdout.readline()):
                     raise SystemExit("musterd did not start")
                 yield Daemon(endpoint, process.pid)
+            except BaseException:
+                print(Path(log.name).read_text(), end="", file=sys.stderr)
+                raise
             finally:
                 process.terminate()
 

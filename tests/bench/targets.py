@@ -31,12 +31,25 @@ MILLION = Target("hall-1m, two threads", "real time", None, 1)
 WHOLE_RUN = Target("muster run, university", "JuPedSim with its writer", 30, 60)
 RECORDING = Target("Recording and a subscriber", "neither", 1.15, 1.05, is_cost=True)
 CLOSING = Target("Closing an exit, streets", "its set-up", 0.2, 0.2, is_cost=True)
+LONGEST_TICK = Target("Its longest tick", "real time", None, 1, is_cost=True)
 ORCA = Target("orca", "RVO2", 7, 10)
 GRID = Target("Grid shortest", "plain A*", 120, 200)
 NAVMESH = Target("Navmesh shortest", "plain A*", 30, 120)
 MAIL = Target("Batched messages", "a bare relay", 1, 2)
 
-ALL = (WALKER, THREADS, MILLION, WHOLE_RUN, RECORDING, CLOSING, ORCA, GRID, NAVMESH, MAIL)
+ALL = (
+    WALKER,
+    THREADS,
+    MILLION,
+    WHOLE_RUN,
+    RECORDING,
+    CLOSING,
+    LONGEST_TICK,
+    ORCA,
+    GRID,
+    NAVMESH,
+    MAIL,
+)
 
 
 def measured() -> list[Target]:
