@@ -3,7 +3,7 @@
 #include "base/headroom.h"
 #include "world/people/headcount.h"
 
-enum { BYTES_PER_PERSON = 400, BYTES_PER_SOURCE = 32 << 10 }; /* About so many. */
+enum { BYTES_PER_PERSON = 430, BYTES_PER_SOURCE = 32 << 10 }; /* About so many. */
 
 static double length_of(const muster_outline *lines)
 {
