@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text/utf8.h"
+
 /* A message that was cut short must still be UTF-8, since it travels in protobuf and JSON. */
 static void drop_last_character(char *text)
 {
@@ -41,4 +43,5 @@ void muster_error_write(muster_error *error, muster_source source, const char *f
                           source.file ? source.file : "", line, source.file ? ": " : "", cause);
     if (length >= (int)sizeof error->message - 1)
         drop_last_character(error->message);
+    muster_utf8_repair(error->message); /* A library's words may quote half a character. */
 }

@@ -6,7 +6,7 @@ base_dep = declare_dependency(
     'archive.c', 'blame.c', 'choices.c', 'clock.c', 'density.c', 'doorway.c',
     'error.c', 'headroom.c', 'heap.c', 'life_cycle.c', 'limit.c', 'memory.c',
     'performative.c', 'pool.c', 'suggest.c',
-    'text/csv.c', 'text/scen.c', 'text/table.c', 'text/text.c',
+    'text/csv.c', 'text/scen.c', 'text/table.c', 'text/text.c', 'text/utf8.c',
     include_directories: base_includes, dependencies: base_needs, pic: true),
   include_directories: base_includes,
   dependencies: base_needs)

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 enum { BURST_LINES = 100, SECONDS_A_LINE = 1, FLUSH_PATIENCE_S = 1 };
 enum { QUEUED_LINES = 256, TEXT_BYTES = 1920, LINE_BYTES = TEXT_BYTES + 128 };

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 #include "proto/wire.h"
 
 static bool has_control_character(const char *text)

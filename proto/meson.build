@@ -1,7 +1,7 @@
 protoc = find_program('protoc-c')
 proto_sources = files(
   'arena.c', 'chunk_format.c', 'chunk_pieces.c', 'chunk_reader.c', 'chunk_writer.c',
-  'frame_reader.c', 'frame_writer.c', 'lens.c', 'utf8.c', 'wire.c')
+  'frame_reader.c', 'frame_writer.c', 'lens.c', 'wire.c')
 proto_headers = []
 foreach schema : ['acl', 'directory', 'paths', 'ontology']
   generated = custom_target(schema + '_proto',

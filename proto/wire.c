@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 /* What unpacking may take beyond the packed size. Two bytes on the wire can stand for a struct of
  * two hundred, so a multiple of the size would be no bound worth having. */

@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/text/utf8.h"
 #include "client/contents/contents.h"
-#include "proto/utf8.h"
 
 enum { KEPT_MESSAGES = 500, MOST_RECEIVERS = 16, MOST_TEXT_BYTES = 2000 };
 static const double LINGER_S = 5, LOOK_UP_S = 0.5;

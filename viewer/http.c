@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 #include "viewer/routes/routes.h"
 
 typedef struct {

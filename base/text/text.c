@@ -6,36 +6,17 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text/utf8.h"
 
 static bool continues_character(char byte)
 {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* The length of the well-formed UTF-8 character at `bytes`, or 0. */
-static size_t character_length(const char *bytes, size_t size)
-{
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)bytes[0];
-    if (lead < 0x80)
-        return 1;
-    size_t length = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
-    if (lead < 0xC0 || lead > 0xF4 || length > size)
-        return 0;
-    uint32_t code = lead & (0x7Fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (!continues_character(bytes[i]))
-            return 0;
-        code = code << 6 | ((unsigned char)bytes[i] & 0x3Fu);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < least_code[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
-}
-
 static bool is_utf8(muster_file file)
 {
     for (size_t at = 0, length; at < file.size; at += length) {
-        length = character_length(file.bytes + at, file.size - at);
+        length = muster_utf8_size(file.bytes + at, file.size - at);
         if (length == 0)
             return false;
     }

@@ -3,11 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text/utf8.h"
 #include "client/command/commands.h"
 #include "client/command/output.h"
 #include "client/results/folder.h"
 #include "proto/certificate.h"
-#include "proto/utf8.h"
 
 enum { MAX_NAME_BYTES = 64 };
 

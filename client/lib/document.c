@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text/utf8.h"
 #include "client/lib/mentions.h"
 #include "client/lib/message_limit.h"
-#include "proto/utf8.h"
 
 enum { MAX_FILES = 1024 };
 

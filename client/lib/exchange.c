@@ -8,12 +8,12 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
+#include "base/text/utf8.h"
 #include "client/lib/client.h"
 #include "client/lib/comeback/renewal.h"
 #include "client/lib/from_wire.h"
 #include "client/lib/mail/incoming.h"
 #include "client/lib/news_feed.h"
-#include "proto/utf8.h"
 
 enum { MAX_TRIES = 10 }; /* The question itself may be what ends the daemon. */
 

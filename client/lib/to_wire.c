@@ -1,7 +1,7 @@
 #include "client/lib/to_wire.h"
 
 #include "base/performative.h"
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 static void *note(draft *wire, muster_status status, const char *what, const char *fault)
 {

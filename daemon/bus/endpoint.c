@@ -12,7 +12,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 #define IPC "ipc://"
 #define TCP "tcp://"

@@ -1,6 +1,6 @@
 #include "daemon/bus/express.h"
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 enum {
     LARGEST_BYTES = 4096,

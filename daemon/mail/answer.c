@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 void *muster_answer_alloc(muster_answer *answer, size_t count, size_t size)
 {

@@ -1,7 +1,7 @@
 #include "daemon/mtp/errand.h"
 
+#include "base/text/utf8.h"
 #include "daemon/log.h"
-#include "proto/utf8.h"
 
 static Muster__AgentId *addressee_of(const muster_errand *errand, muster_arena *arena)
 {

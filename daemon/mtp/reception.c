@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text/utf8.h"
 #include "daemon/mtp/quotas.h"
-#include "proto/utf8.h"
 
 struct muster_reception {
     struct MHD_Daemon *server;

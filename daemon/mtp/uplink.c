@@ -1,8 +1,8 @@
 #include "daemon/mtp/uplink.h"
 
+#include "base/text/utf8.h"
 #include "daemon/mtp/gateway.h"
 #include "proto/fipa/pieces.h"
-#include "proto/utf8.h"
 
 enum { QUEUED_ENVELOPES = 16, LOOK_UP_MS = 100 };
 

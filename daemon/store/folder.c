@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text/utf8.h"
 #include "daemon/log.h"
 #include "daemon/names.h"
 #include "daemon/store/database.h"
-#include "proto/utf8.h"
 
 #define WORLDS "worlds"
 #define SUFFIX ".sqlite"

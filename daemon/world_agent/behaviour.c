@@ -1,12 +1,12 @@
 #include "daemon/world_agent/behaviour.h"
 
 #include "base/clock.h"
+#include "base/text/utf8.h"
 #include "daemon/log.h"
 #include "daemon/monitor/vitals.h"
 #include "daemon/world_agent/document.h"
 #include "daemon/world_agent/durable/journal.h"
 #include "daemon/world_agent/report.h"
-#include "proto/utf8.h"
 
 Muster__Progress muster_behaviour_progress(const muster_behaviour *self)
 {

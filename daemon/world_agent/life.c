@@ -1,8 +1,8 @@
 #include "daemon/world_agent/life.h"
 
+#include "base/text/utf8.h"
 #include "daemon/log.h"
 #include "daemon/world_agent/commands.h"
-#include "proto/utf8.h"
 
 static void keep_progress(void *context, const Muster__Progress *progress)
 {

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "daemon/world_agent/quotas.h"
-#include "proto/utf8.h"
 
 #define BLANKS " \t\r\n"
 #define MISREAD(error, format, ...)                                                          \

@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/text/utf8.h"
 #include "daemon/quotas.h"
 #include "daemon/world_agent/plans.h"
 #include "daemon/world_agent/recorder.h"
 #include "kernels/scene.h"
-#include "proto/utf8.h"
 #include "world/bodies.h"
 #include "world/queues.h"
 

@@ -5,9 +5,9 @@
 #include <strings.h>
 
 #include "base/performative.h"
+#include "base/text/utf8.h"
 #include "proto/fipa/base64.h"
 #include "proto/fipa/date.h"
-#include "proto/utf8.h"
 
 /* JADE's mark on content that is not text. */
 #define ENCODING_MARK "JADE-Encoding"

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text/utf8.h"
 #include "proto/fipa/envelope.h"
-#include "proto/utf8.h"
 
 typedef enum {
     OTHER, /* An element that is of no use here, or is inside one. */

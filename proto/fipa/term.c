@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 bool muster_term_is(const muster_term *term, const char *word)
 {

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/text/text.h"
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 void fuzz_fail(const char *file, int line, const char *promise, const char *detail)
 {

@@ -7,8 +7,8 @@
 #include <stdio.h>
 
 #include "base/doing.h"
+#include "base/text/utf8.h"
 #include "proto/lens.h"
-#include "proto/utf8.h"
 #include "viewer/replay/stand_in.h"
 
 static const double STILL_M_PER_S = 0.02, UNKNOWN_RADIUS_M = 0.15, TRACK_STEP_M = 0.1;

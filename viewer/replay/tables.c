@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 void *tables_alloc(muster_arena *arena, size_t count, size_t size)
 {

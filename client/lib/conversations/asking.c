@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text/utf8.h"
 #include "client/lib/client.h"
 #include "client/lib/conversations/conversation.h"
 #include "client/lib/options.h"
-#include "proto/utf8.h"
 
 enum { MAX_UNREAD_SNIFFS = 1000 }; /* Envelopes. */
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/performative.h"
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
 /* As in acl.proto. */
 enum {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text/utf8.h"
 #include "proto/frame.h"
-#include "proto/utf8.h"
 #include "proto/wire.h"
 #include "tests/unit/unit.h"
 

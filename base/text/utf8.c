@@ -1,10 +1,8 @@
-#include "proto/utf8.h"
+#include "base/text/utf8.h"
 
-#include <stddef.h>
 #include <stdint.h>
 
-/* The size of the character that `text` starts with, or 0 if it starts with none. */
-static size_t character_size(const char *text)
+size_t muster_utf8_size(const char *text, size_t room)
 {
     static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     const uint8_t *bytes = (const uint8_t *)text;
@@ -16,7 +14,7 @@ static size_t character_size(const char *text)
     size_t size = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
     uint32_t code = bytes[0] & (0x7Fu >> size);
     for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
+        if (i == room || (bytes[i] & 0xC0) != 0x80)
             return 0;
         code = code << 6 | (bytes[i] & 0x3Fu);
     }
@@ -27,7 +25,7 @@ static size_t character_size(const char *text)
 bool muster_utf8_valid(const char *text)
 {
     while (*text) {
-        size_t size = character_size(text);
+        size_t size = muster_utf8_size(text, SIZE_MAX);
         if (size == 0)
             return false;
         text += size;
@@ -38,7 +36,7 @@ bool muster_utf8_valid(const char *text)
 void muster_utf8_repair(char *text)
 {
     while (*text) {
-        size_t size = character_size(text);
+        size_t size = muster_utf8_size(text, SIZE_MAX);
         if (size == 0)
             *text++ = '?';
         text += size;
