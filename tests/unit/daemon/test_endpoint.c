@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text/utf8.h"
 #include "daemon/bus/endpoint.h"
 #include "tests/unit/unit.h"
 
@@ -79,7 +80,10 @@ START_TEST(all_others_are_refused_with_the_cause)
 {
     muster_endpoint endpoint;
     ck_assert_int_eq(muster_endpoint_parse(refused[_i].text, &endpoint, &error), MUSTER_INVALID);
-    ck_assert_ptr_nonnull(strstr(error.message, refused[_i].text));
+    char *quoted = strdup(refused[_i].text);
+    muster_utf8_repair(quoted);
+    ck_assert_ptr_nonnull(strstr(error.message, quoted));
+    free(quoted);
     ck_assert_ptr_nonnull(strstr(error.message, refused[_i].cause));
 }
 END_TEST
