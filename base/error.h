@@ -10,7 +10,8 @@ typedef struct {
     int line;
 } muster_source;
 
-/* Writes the message, after "file:line: " if `source` names a file. `error` may be NULL. */
+/* Writes the message, after "file:line: " if `source` names a file. It is always valid UTF-8.
+ * `error` may be NULL. */
 void muster_error_write(muster_error *error, muster_source source, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

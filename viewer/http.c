@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/text/utf8.h"
 #include "viewer/routes/routes.h"
 
 typedef struct {
@@ -113,7 +112,6 @@ static enum MHD_Result follow(page_request *request, const route *wanted)
     request->server->last_visit_s = muster_clock_s();
     if (status != MUSTER_OK) {
         json_decref(request->json);
-        muster_utf8_repair(request->error.message);
         return refuse(request->connection, code_of(status), request->error.message);
     }
     if (request->bytes)

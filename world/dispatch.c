@@ -1,8 +1,8 @@
 #include "world/dispatch.h"
-#include "world/people/ways.h"
 
 #include "base/suggest.h"
 #include "kernels/body/quest.h"
+#include "world/people/ways.h"
 
 static muster_status find_group(const muster_world *world, const muster_event *event,
                                 uint32_t *group, muster_error *error)

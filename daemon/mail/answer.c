@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text/utf8.h"
-
 void *muster_answer_alloc(muster_answer *answer, size_t count, size_t size)
 {
     void *items = muster_arena_alloc(&answer->arena, count * size);
@@ -48,12 +46,11 @@ void *muster_answer_messages(muster_answer *answer, const ProtobufCMessageDescri
     return messages;
 }
 
-Muster__Failure muster_failure_of(muster_status status, muster_error *error)
+Muster__Failure muster_failure_of(muster_status status, const muster_error *error)
 {
-    muster_utf8_repair(error->message);
     Muster__Failure failure = MUSTER__FAILURE__INIT;
     failure.code = (Muster__Failure__Code)status;
-    failure.message = error->message;
+    failure.message = (char *)error->message;
     return failure;
 }
 

@@ -36,7 +36,7 @@ void *muster_answer_message(muster_answer *answer, const ProtobufCMessageDescrip
 void *muster_answer_messages(muster_answer *answer, const ProtobufCMessageDescriptor *type,
                              size_t count);
 
-/* Points at the error's message, which it first makes valid UTF-8. */
-Muster__Failure muster_failure_of(muster_status status, muster_error *error);
+/* Points at the error's message. */
+Muster__Failure muster_failure_of(muster_status status, const muster_error *error);
 
 #endif

@@ -227,8 +227,7 @@ void muster_letter_bounce(const muster_letter *letter, muster_status status,
                           const muster_error *error)
 {
     muster_full_name name;
-    muster_error why = *error;
-    Muster__Failure failure = muster_failure_of(status, &why);
+    Muster__Failure failure = muster_failure_of(status, error);
     failure.agent = muster_qualify(name, letter->receiver, letter->origin.platform);
     Muster__Reply reply = MUSTER__REPLY__INIT;
     reply.body_case = MUSTER__REPLY__BODY_FAILURE;

@@ -1,6 +1,5 @@
 #include "daemon/mtp/uplink.h"
 
-#include "base/text/utf8.h"
 #include "daemon/mtp/gateway.h"
 #include "proto/fipa/pieces.h"
 
@@ -48,12 +47,9 @@ void muster_uplink_settle(muster_uplink *uplink, uint64_t serial, const muster_e
 {
     Muster__Envelope envelope = MUSTER__ENVELOPE__INIT;
     Muster__Undelivered undelivered = MUSTER__UNDELIVERED__INIT, *list = &undelivered;
-    muster_error reason;
     if (failure) {
-        reason = *failure;
-        muster_utf8_repair(reason.message);
         undelivered.serial = serial;
-        undelivered.reason = reason.message;
+        undelivered.reason = (char *)failure->message;
         envelope.undelivered = &list;
         envelope.n_undelivered = 1;
     } else {

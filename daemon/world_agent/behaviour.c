@@ -1,7 +1,6 @@
 #include "daemon/world_agent/behaviour.h"
 
 #include "base/clock.h"
-#include "base/text/utf8.h"
 #include "daemon/log.h"
 #include "daemon/monitor/vitals.h"
 #include "daemon/world_agent/document.h"
@@ -101,7 +100,6 @@ static void abort_run(muster_behaviour *self, muster_status status, const muster
 {
     muster_run_end(&self->run, self->world);
     self->run_failure = *error;
-    muster_utf8_repair(self->run_failure.message);
     if (self->journal)
         self->journal->owes_halt = true;
     announce_progress(self);

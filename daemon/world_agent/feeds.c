@@ -41,8 +41,7 @@ static zframe_t *seal(Muster__Frame *head, muster_frame_columns columns, muster_
 
 zmsg_t *muster_frame_of_end(muster_status status, const muster_error *error)
 {
-    muster_error why = *error;
-    Muster__Failure end = muster_failure_of(status, &why);
+    Muster__Failure end = muster_failure_of(status, error);
     Muster__Frame frame = MUSTER__FRAME__INIT;
     frame.end = &end;
     zmsg_t *message = zmsg_new();

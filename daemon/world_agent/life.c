@@ -1,6 +1,5 @@
 #include "daemon/world_agent/life.h"
 
-#include "base/text/utf8.h"
 #include "daemon/log.h"
 #include "daemon/world_agent/commands.h"
 
@@ -73,7 +72,6 @@ static void lie_fallow(muster_agent *agent, muster_behaviour *behaviour, const m
     if (muster_mailbox_check(agent->mailbox, &why) == MUSTER_OK) {
         muster_error_write(&why, (muster_source){0}, "world '%s' cannot be restored: %s",
                            agent->def.name, cause->message);
-        muster_utf8_repair(why.message);
         muster_log_error("%s", why.message);
     }
     muster_behaviour_take_down(behaviour, MUSTER_FAILED, &why);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/text/utf8.h"
 #include "daemon/quotas.h"
 #include "daemon/world_agent/plans.h"
 #include "daemon/world_agent/recorder.h"
@@ -153,12 +152,10 @@ static void list_cautions(const muster_world *world, Muster__Description *descri
                            "them out, and may be shorter than it would have been.",
                            removed, removed == 1 ? "agent was" : "agents were");
     description->cautions = muster_answer_alloc(answer, MUSTER_COUNT_OF(cautions), sizeof(char *));
-    for (size_t i = 0; i < MUSTER_COUNT_OF(cautions); i++) {
-        muster_utf8_repair(cautions[i].message); /* It may be cut short mid-letter. */
+    for (size_t i = 0; i < MUSTER_COUNT_OF(cautions); i++)
         if (cautions[i].message[0])
             description->cautions[description->n_cautions++] =
                 muster_answer_text(answer, cautions[i].message);
-    }
 }
 
 Muster__Description *muster_report_description(const muster_world *world, muster_answer *answer)

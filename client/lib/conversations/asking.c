@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/text/utf8.h"
 #include "client/lib/client.h"
 #include "client/lib/conversations/conversation.h"
 #include "client/lib/options.h"
@@ -16,8 +15,6 @@ static muster_status quote(const muster_message *answer, muster_status status, c
         return muster_fail(error, answer->notice->status, "%s", answer->notice->reason);
     muster_error_write(error, (muster_source){0}, "'%s' %s%s%s", answer->sender.name, verb,
                        answer->content_size ? ": " : "", (const char *)answer->content);
-    if (error)
-        muster_utf8_repair(error->message);
     return status;
 }
 
